@@ -1,0 +1,51 @@
+/** The multiple-choice knapsack, solved exactly: at most one item from each group, within a budget, for the most value. */
+import { type SearchLimits, searchCore } from "./core-search.js";
+import { type Frontier, frontierOf, type KnapsackProblem, relax } from "./relaxation.js";
+
+export { type KnapsackProblem, NOTHING } from "./relaxation.js";
+
+export interface KnapsackSolution {
+  /** The item chosen from each group, or `NOTHING`. */
+  chosen: Int32Array;
+  cost: number;
+  value: number;
+  /** No plan is worth more. It equals `value` unless the search reached a limit. */
+  upperBound: number;
+  /** The fraction of `upperBound` by which `value` may fall short. */
+  gap: number;
+  optimal: boolean;
+  /** What one more unit of budget is worth at the margin. 0 when money is not what limits the plan. */
+  price: number;
+}
+
+export const OPTIMAL_GAP = 1e-6;
+
+/** Counts, never the clock, so that the same problem has the same answer on any machine. */
+const DEFAULT_LIMITS: SearchLimits = { maxStates: 250_000, maxSteps: 40_000_000, checkpoint: () => undefined };
+
+/** If every cost is a multiple of 1,000, so is any plan's, and the odd remainder only loosens the bound. */
+function usableBudget({ cost, start, groups }: Frontier, budget: number): number {
+  let divisor = 0;
+  for (let position = 0; position < start[groups]! && divisor !== 1; position++) {
+    for (let rest = cost[position]!; rest > 0; ) [divisor, rest] = [rest, divisor % rest];
+  }
+  return divisor === 0 ? budget : budget - (budget % divisor);
+}
+
+/** Undefined if the required groups cannot all be afforded. */
+export function solveKnapsack(
+  problem: KnapsackProblem,
+  limits: Partial<SearchLimits> = {},
+): KnapsackSolution | undefined {
+  const frontier = frontierOf(problem);
+  const relaxation = relax(frontier, usableBudget(frontier, problem.budget));
+  if (!relaxation) return undefined;
+
+  const { choice, shortfall } = searchCore(frontier, relaxation, { ...DEFAULT_LIMITS, ...limits });
+  const cost = choice.reduce((sum, position) => sum + frontier.cost[position]!, 0);
+  const value = choice.reduce((sum, position) => sum + frontier.value[position]!, 0);
+  const upperBound = value + shortfall;
+  const gap = shortfall === 0 ? 0 : shortfall / Math.max(Math.abs(upperBound), Math.abs(value));
+  const chosen = choice.map((position) => frontier.item[position]!);
+  return { chosen, cost, value, upperBound, gap, optimal: gap <= OPTIMAL_GAP, price: relaxation.price };
+}

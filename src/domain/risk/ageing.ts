@@ -1,0 +1,69 @@
+/** How failures add up as an asset ages, and what they are worth today. Assets are repaired, so they can fail again. */
+
+/** The shape of a failure rate over the years ahead. A `Forecast` gives it a size. */
+export class Ageing {
+  readonly #discounted = new Map<number, number>();
+
+  constructor(
+    /** The integral of the rate from now until that many years ahead. */
+    readonly cumulative: (years: number) => number,
+    private readonly discountRate: number,
+  ) {}
+
+  /** The same integral, with each year's failures discounted from the end of that year. */
+  discounted(years: number): number {
+    let sum = this.#discounted.get(years);
+    if (sum !== undefined) return sum;
+    sum = 0;
+    let before = 0;
+    let discount = 1;
+    for (let year = 1; year < years + 1; year++) {
+      const after = this.cumulative(Math.min(year, years));
+      discount /= 1 + this.discountRate;
+      sum += (after - before) * discount;
+      before = after;
+    }
+    this.#discounted.set(years, sum);
+    return sum;
+  }
+}
+
+export interface Forecast {
+  scale: number;
+  ageing: Ageing;
+}
+
+export function expectedFailures({ scale, ageing }: Forecast, years: number): number {
+  return scale * ageing.cumulative(years);
+}
+
+export function discountedFailures({ scale, ageing }: Forecast, years: number): number {
+  return scale * ageing.discounted(years);
+}
+
+/** The chance of at least one failure, for failures that arrive as a Poisson process. It compounds, and stays below 1. */
+export function probabilityOfAny(expected: number): number {
+  return -Math.expm1(-expected);
+}
+
+/** A rate of 1 today that grows by a fixed share each year: Shamir and Howard's form for water main breaks. */
+export function exponentialAgeing(growth: number, discountRate: number): Ageing {
+  const k = Math.log1p(growth);
+  return new Ageing((years) => (k === 0 ? years : Math.expm1(k * years) / k), discountRate);
+}
+
+/** A new asset's failure rate as a share of one at the end of its life. Not every failure comes from wear. */
+export const RATE_WHEN_NEW = 0.05;
+
+/** The default curve's rate, which is 1 at the end of life: a floor, plus a Weibull hazard of shape 3. */
+export function wearOutRate(lifeUsed: number): number {
+  return RATE_WHEN_NEW + (1 - RATE_WHEN_NEW) * lifeUsed * lifeUsed;
+}
+
+export function wearOutAgeing(lifeUsed: number, lifeYears: number, discountRate: number): Ageing {
+  const cumulative = (years: number): number => {
+    const later = lifeUsed + years / lifeYears;
+    return RATE_WHEN_NEW * years + ((1 - RATE_WHEN_NEW) * lifeYears * (later * later * later - lifeUsed ** 3)) / 3;
+  };
+  return new Ageing(cumulative, discountRate);
+}

@@ -1,0 +1,43 @@
+import type { Day } from "../calendar.js";
+import type { AssetClass } from "../vocabulary.js";
+
+/** What the files say of one asset. Undefined means that they don't say. */
+export interface Asset {
+  assetClass: AssetClass;
+  /** Assets that share failure statistics: the class, or the user's own type where we know no class for it. */
+  family: string;
+  /** As `materialOf` spells it. */
+  material: string | undefined;
+  installed: Day | undefined;
+  rehabilitated: Day | undefined;
+  /** When its failures began to be recorded, if that was later than for the rest. */
+  observedFrom: Day | undefined;
+  /** When it left service. -Infinity if it has, on a date that is not known. */
+  ended: Day | undefined;
+  /** From 1 (excellent) to 5 (critical). */
+  condition: number | undefined;
+  /** From 1 (least) to 5 (most critical). */
+  criticality: number | undefined;
+  diameterMm: number | undefined;
+  lengthM: number | undefined;
+  replacementCost: number | undefined;
+  failureCost: number | undefined;
+  lifeYears: number | undefined;
+  customers: number | undefined;
+}
+
+/** Assets by index. They are built on demand, so that a million of them stay in typed columns. */
+export interface Fleet {
+  readonly count: number;
+  asset(index: number): Asset;
+  /** The days on which it failed, oldest first. */
+  failureDays(index: number): readonly Day[];
+}
+
+export function existsOn(asset: Asset, day: Day): boolean {
+  return asset.installed === undefined || asset.installed <= day;
+}
+
+export function inServiceOn(asset: Asset, day: Day): boolean {
+  return existsOn(asset, day) && (asset.ended === undefined || asset.ended > day);
+}

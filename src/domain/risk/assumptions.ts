@@ -1,0 +1,79 @@
+/** Everything that risk and money rest on besides the user's files. The keys are those of configs/assumptions.json. */
+import type { AssetClass, Grade } from "../vocabulary.js";
+
+type Points = [x: number, y: number][];
+
+export interface Intervention {
+  intervention_type: string;
+  /** Its cost as a share of replacing the asset. The class's set-up cost is paid in full on top. */
+  cost_share: number;
+  /** The share of the gap between this asset's failure rate and a new one's that it closes. */
+  effect: number;
+  /** The share of each failure's consequence that it avoids, by giving warning. */
+  consequence_effect: number;
+  /** How long it works. Never longer than the asset's expected life, which is also what null means. */
+  effect_years: number | null;
+  conditions: Grade[];
+  materials?: string[];
+  min_diameter_mm?: number;
+}
+
+interface CommonProfile {
+  life_years: number;
+  /** Failures a year at the end of that life: per km for pipes, else per asset. */
+  failure_rate_at_end_of_life: number;
+  repair_cost: number;
+  consequence_cost: number;
+  setup_cost: number;
+  interventions: Intervention[];
+}
+
+export interface PipeProfile extends CommonProfile {
+  cost_per_m_by_diameter_mm: Points;
+  typical_diameter_mm: number;
+  typical_length_m: number;
+}
+
+export interface PlantProfile extends CommonProfile {
+  cost_each: number;
+}
+
+export type Profile = PipeProfile | PlantProfile;
+
+/** The user's own figures, in the workspace's currency, for the assets that match. Later ones win. */
+export interface Override {
+  type?: string | undefined;
+  material?: string | undefined;
+  min_diameter_mm?: number | undefined;
+  max_diameter_mm?: number | undefined;
+  cost_per_m?: number | undefined;
+  cost_each?: number | undefined;
+  setup_cost?: number | undefined;
+  failure_cost?: number | undefined;
+  life_years?: number | undefined;
+  failure_rate_at_end_of_life?: number | undefined;
+}
+
+export interface Assumptions {
+  as_of: string;
+  records_from?: string | undefined;
+  records_to?: string | undefined;
+  currency: string;
+  /** Units of the currency to one US dollar, in which the profiles and `cost_per_customer` are written. */
+  exchange_rate: number;
+  discount_rate: number;
+  /** The yearly growth of failure rates that were fitted to break history. */
+  break_growth: number;
+  /** What a break from before a rehabilitation counts for, against 1 for a later one. */
+  rehab_break_weight: number;
+  min_renewal_length_m: number;
+  cost_per_customer: number;
+  consequence_factor_by_criticality: Points;
+  life_used_by_condition: Points;
+  overrides: Override[];
+  profiles: Record<AssetClass, Profile>;
+}
+
+export function isPipe(profile: Profile): profile is PipeProfile {
+  return "typical_length_m" in profile;
+}

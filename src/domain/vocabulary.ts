@@ -1,0 +1,70 @@
+/** The trade's words for asset classes, materials and condition, in the spellings that registers use. */
+
+export type AssetClass =
+  | "water_main"
+  | "sewer_line"
+  | "pump_station"
+  | "pump"
+  | "treatment_plant"
+  | "tank"
+  | "valve"
+  | "hydrant"
+  | "bridge"
+  | "transformer"
+  | "other";
+
+/** The first match wins, so "hydrant lead" is a pipe, "sewer pump station" a station and "pump valve" a valve. */
+const CLASS_WORDS: readonly [AssetClass, RegExp][] = [
+  ["water_main", /\b(hydrant|fire) (lead|lateral|branch|line)s?\b/],
+  ["valve", /valves?\b/],
+  ["hydrant", /hydrants?\b/],
+  ["transformer", /\b(transformers?|xfmrs?)\b/],
+  ["pump_station", /\b(pump(ing)?|lift|booster) ?(station|house)s?\b/],
+  ["pump", /\bpumps?\b/],
+  ["treatment_plant", /\btreatment\b|\bww?tp\b/],
+  ["tank", /\b(tank|reservoir|standpipe|water tower)s?\b/],
+  ["other", /\b(manhole|meter|inlet|outfall|fitting|gas|pole|cable)s?\b/],
+  ["sewer_line", /sewers?\b|\b(sanitary|storm ?(water)?|waste ?water|gravity mains?|force ?mains?)\b/],
+  ["water_main", /\b(water ?)?(mains?|pipes?|pipelines?)\b|\b(water|trunk) ?lines?\b/],
+  ["bridge", /\bbridges?\b/],
+];
+
+/** Lower-case words, whatever joined them: "WaterMain_ID" gives "water main id". */
+export function wordsOf(text: string): string {
+  return text
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}
+
+export function classOf(type: string): AssetClass | undefined {
+  const words = wordsOf(type);
+  return CLASS_WORDS.find(([, pattern]) => pattern.test(words))?.[0];
+}
+
+const MATERIAL_WORDS: readonly [string, RegExp][] = [
+  ["CI", /^(ci|cas|cip|(gr[ae]y |spun |pit )?cast ?iron)$/],
+  ["DI", /^(di|dip|ductile( ?iron)?)$/],
+  ["AC", /^(ac|acp|asbestos( ?cement)?|transite)$/],
+  ["PVC", /^(u ?pvc|pvc|poly ?vinyl chloride)$/],
+  ["PE", /^(pe|[hm]dpe|(high density )?polyethylene)$/],
+  ["STEEL", /^(st|stl|steel)$/],
+  ["CONCRETE", /^(con|conc|cpp|pccp|rcp|(reinforced )?concrete( pressure)?)$/],
+  ["CLAY", /^(vc|vcp|(vitrified )?clay)$/],
+  ["COPPER", /^(cu|cop|copper)$/],
+];
+
+/** One spelling for each material, so that "CI" and "Cast Iron" share a cohort and a price. */
+export function materialOf(text: string): string {
+  const words = wordsOf(text).replace(/ pipe$/, "");
+  return MATERIAL_WORDS.find(([, pattern]) => pattern.test(words))?.[0] ?? words.toUpperCase();
+}
+
+/** A condition is a number from 1 (excellent) to 5 (critical), with fractions allowed. */
+export const GRADES = ["excellent", "good", "fair", "poor", "critical"] as const;
+export type Grade = (typeof GRADES)[number];
+
+export function gradeOf(condition: number): Grade {
+  return GRADES[Math.round(condition) - 1]!;
+}
