@@ -1,0 +1,135 @@
+/** Shows and changes the workspace's settings. A change is tried on the files first, and saved only if it works. */
+import { isoOf } from "../domain/calendar.js";
+import type { AssetClass } from "../domain/vocabulary.js";
+import { ToolError } from "../registry/errors.js";
+import { isPlainObject } from "../registry/schema.js";
+import type { ToolContext } from "../registry/tool.js";
+import { counted } from "../views/text.js";
+import { namedFile, workspaceName } from "../workspace/files.js";
+import type { SourceSummary } from "../workspace/report.js";
+import { readSettingsDocument, type SettingsDocument, writeSettingsDocument } from "../workspace/settings.js";
+import type { GivenAssumptions, SourceEntry } from "../workspace/settings-schema.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { allAssumptions } from "./caveats.js";
+import { inventoryOf } from "./inventory.js";
+import { openPortfolio } from "./portfolio.js";
+
+type Figures = Record<string, unknown>;
+
+export interface Description {
+  notes: string[];
+  workspace: string;
+  demo: boolean;
+  as_of: string;
+  currency: string;
+  assets: number;
+  failures: number;
+  options: number;
+  records_from: string | null;
+  records_to: string | null;
+  sources: SourceSummary[];
+}
+
+export async function describeWorkspace(context: ToolContext): Promise<Description> {
+  const { inventory, model } = await openPortfolio(context);
+  const { workspace, assumptions } = inventory;
+  const { period } = model;
+  const notes = [...workspace.settingsWarnings];
+  if (workspace.reports.length === 0)
+    notes.push(
+      "The folder holds no table. Put CSV files in it: an asset register, and failure records if you have them.",
+    );
+  const outside = workspace.failures.rows.filter(
+    ({ day }) => day !== undefined && (!period || day < period.from || day > period.to),
+  );
+  if (outside.length > 0) {
+    const span = period ? ` of ${isoOf(period.from)} to ${isoOf(period.to)}` : "";
+    notes.push(
+      `Failure rates leave out ${counted(outside.length, "failure")} dated outside the record period${span}. The assumptions records_from, records_to and as_of set that period.`,
+    );
+  }
+  return {
+    notes,
+    workspace: context.site.workspace,
+    demo: context.site.demo,
+    as_of: assumptions.as_of,
+    currency: assumptions.currency,
+    assets: workspace.register.count,
+    failures: workspace.failures.rows.length,
+    options: workspace.options.rows.length,
+    records_from: period ? isoOf(period.from) : null,
+    records_to: period ? isoOf(period.to) : null,
+    sources: workspace.reports.map((report) => report.summary()),
+  };
+}
+
+/** The file is read again just before writing, since another process may have changed it during the trial. */
+async function changeSettings<T>(
+  context: ToolContext,
+  change: (document: SettingsDocument) => SettingsDocument,
+  judge: (workspace: Workspace) => T,
+): Promise<T> {
+  const verdict = judge(await context.workspace(change(readSettingsDocument(context.site))));
+  context.checkpoint();
+  writeSettingsDocument(context.site, change(readSettingsDocument(context.site)));
+  return verdict;
+}
+
+export async function mapSource(
+  { replace, ...given }: SourceEntry & { replace?: boolean | undefined },
+  context: ToolContext,
+): Promise<SourceSummary & { entry: Figures }> {
+  const file = namedFile(context.site, given.file);
+  let entry: Figures = {};
+  const change = (document: SettingsDocument): SettingsDocument => {
+    const sources = document.sources ?? [];
+    const at = sources.findIndex(
+      (each) => isPlainObject(each) && workspaceName(context.site, String(each.file)) === file,
+    );
+    const before = at === -1 || replace ? {} : (sources[at] as Partial<SourceEntry>);
+    entry = { ...before, ...given, file };
+    // Another kind has other fields, so the old ones would only be errors.
+    const keepsKind = !given.kind || !before.kind || given.kind === before.kind;
+    for (const key of ["columns", "defaults"] as const) {
+      if (before[key]) entry[key] = keepsKind ? { ...before[key], ...given[key] } : given[key];
+    }
+    return { ...document, sources: at === -1 ? [...sources, entry] : sources.with(at, entry) };
+  };
+  return changeSettings(context, change, ({ reports }) => {
+    const source = reports.find((report) => report.entry.file === file)!.summary();
+    if (source.status !== "unread") return { ...source, entry };
+    const suggestion = source.suggested_entry ? ` Suggested entry: ${JSON.stringify(source.suggested_entry)}` : "";
+    throw new ToolError(
+      "bad_workspace",
+      `Nothing was saved. With that entry, ${file} gives: ${source.problems.join(" ")}${suggestion}`,
+    );
+  });
+}
+
+export async function setAssumptions(
+  { unset = [], ...given }: GivenAssumptions & { unset?: string[] | undefined },
+  context: ToolContext,
+): Promise<{ changed: boolean; saved: Figures; assumptions: Figures }> {
+  const changed = unset.length + Object.keys(given).length > 0;
+  if (changed) {
+    const change = (document: SettingsDocument): SettingsDocument => {
+      const before = document.assumptions ?? {};
+      // A saved rate belongs to the currency that it was saved with.
+      const dropped =
+        given.currency && before.currency && given.currency !== before.currency ? [...unset, "exchange_rate"] : unset;
+      return {
+        ...document,
+        assumptions: {
+          ...Object.fromEntries(Object.entries(before).filter(([key]) => !dropped.includes(key))),
+          ...given,
+        },
+      };
+    };
+    await changeSettings(context, change, inventoryOf);
+  }
+  const portfolio = await openPortfolio(context);
+  const { fleet, assumptions: layers } = portfolio.inventory.workspace;
+  const classes = new Set<AssetClass>();
+  for (let index = 0; index < fleet.count; index++) classes.add(fleet.asset(index).assetClass);
+  return { changed, saved: layers.at(-1)!, assumptions: allAssumptions(portfolio, classes) };
+}

@@ -1,0 +1,76 @@
+/** What a plan leaves undone, and why. */
+import { type KnapsackSolution, NOTHING } from "../domain/plan/knapsack.js";
+import type { Option } from "../domain/plan/options.js";
+import { grouped } from "../views/text.js";
+import { COST_WEIGHT, type Menu } from "./menu.js";
+import type { Plan } from "./results.js";
+
+const TOP_RISKS = 10;
+
+/** The benefit that one more unit of budget would buy: nothing, if money is not what limits the plan. */
+export function marginalBenefit(menu: Menu, { price }: KnapsackSolution): number {
+  return price > 0 ? price + COST_WEIGHT[menu.request.objective] : 0;
+}
+
+/** The step up, on any asset, that adds most to the objective for its extra cost. */
+export function nextInvestment(menu: Menu, { chosen }: KnapsackSolution): Plan["next_investment"] {
+  const { groupStart, cost, value } = menu.problem;
+  let best = { slope: 0, group: NOTHING, item: NOTHING };
+  chosen.forEach((current, group) => {
+    const [spent, gained] = current === NOTHING ? [0, 0] : [cost[current]!, value[current]!];
+    for (let item = groupStart[group]!; item < groupStart[group + 1]!; item++) {
+      const slope = (value[item]! - gained) / (cost[item]! - spent);
+      if (cost[item]! > spent && slope > best.slope) best = { slope, group, item };
+    }
+  });
+  if (best.group === NOTHING) return null;
+
+  const index = menu.assets[best.group]!;
+  const options = menu.optionsOf(index, menu.portfolio.model.assess(index));
+  const option = options[best.item - groupStart[best.group]!]!;
+  const funded: Option | undefined = options[chosen[best.group]! - groupStart[best.group]!];
+  return {
+    ...menu.portfolio.inventory.label(index),
+    intervention_type: option.interventionType,
+    cost: option.cost,
+    benefit: option.benefit,
+    extra_cost: option.cost - (funded?.cost ?? 0),
+    extra_benefit: option.benefit - (funded?.benefit ?? 0),
+  };
+}
+
+function whyUnfunded(menu: Menu, solution: KnapsackSolution, index: number): string {
+  const assessment = menu.portfolio.model.assess(index);
+  const options = menu.optionsOf(index, assessment);
+  if (options.length === 0) return menu.whyNoOption(index, assessment);
+
+  const { objective, budget } = menu.request;
+  const ratio = ({ benefit, cost }: Option): number => benefit / Math.max(cost, 1);
+  const [best] = options.filter(({ cost }) => cost <= budget).sort((a, b) => ratio(b) - ratio(a));
+  if (!best) {
+    const [cheapest] = options.toSorted((a, b) => a.cost - b.cost) as [Option];
+    return `Its cheapest option, ${cheapest.interventionType}, costs ${grouped(cheapest.cost)}: more than the whole budget.`;
+  }
+  const offer = `Its best value, ${best.interventionType} at ${grouped(best.cost)}, returns ${ratio(best).toFixed(2)} for each 1 spent`;
+  if (ratio(best) <= COST_WEIGHT[objective])
+    return `${offer}; the ${objective} objective needs more than ${COST_WEIGHT[objective]}.`;
+  const margin = marginalBenefit(menu, solution);
+  if (ratio(best) < margin - 0.005) return `${offer}; the same money returns at least ${margin.toFixed(2)} elsewhere.`;
+  return `${offer}, but making room for it in the budget would displace work that is worth more.`;
+}
+
+export function unfundedTopRisks(menu: Menu, solution: KnapsackSolution): Plan["unfunded_top_risks"] {
+  const { risk, assets, portfolio } = menu;
+  const top: number[] = [];
+  risk.forEach((amount, group) => {
+    if (!(amount > (top.length < TOP_RISKS ? 0 : risk[top.at(-1)!]!))) return;
+    top.push(group);
+    top.sort((a, b) => risk[b]! - risk[a]!).splice(TOP_RISKS);
+  });
+  return top.flatMap((group, position) => {
+    if (solution.chosen[group] !== NOTHING) return [];
+    const index = assets[group]!;
+    const reason = whyUnfunded(menu, solution, index);
+    return { ...portfolio.inventory.label(index), risk_rank: position + 1, annual_risk_cost: risk[group]!, reason };
+  });
+}

@@ -1,0 +1,183 @@
+/** The best plan for one budget, and what it achieves. */
+import { type KnapsackSolution, NOTHING, solveKnapsack } from "../domain/plan/knapsack.js";
+import type { Option } from "../domain/plan/options.js";
+import { probabilityOfAny } from "../domain/risk/ageing.js";
+import type { Assessment } from "../domain/risk/model.js";
+import { digest } from "../registry/digest.js";
+import { ToolError } from "../registry/errors.js";
+import type { ToolContext } from "../registry/tool.js";
+import { save } from "../state/saved.js";
+import { percent } from "../views/text.js";
+import type { Monitor } from "../workspace/cache.js";
+import type { GivenAssumptions } from "../workspace/settings-schema.js";
+import { Menu, type PlanRequest } from "./menu.js";
+import { marginalBenefit, nextInvestment, unfundedTopRisks } from "./plan-reasons.js";
+import { failuresWithin, openPortfolio, type Portfolio } from "./portfolio.js";
+import type { Investment, Plan } from "./results.js";
+
+interface Funded {
+  group: number;
+  assessment: Assessment;
+  option: Option;
+}
+
+/** Unknown terms add nothing. */
+function sum<T>(items: Iterable<T>, term: (item: T) => number | null | undefined): number {
+  let total = 0;
+  for (const item of items) total += term(item) || 0;
+  return total;
+}
+
+/** Best value for money first. */
+function fundedWork(menu: Menu, { chosen }: KnapsackSolution): Funded[] {
+  const funded: Funded[] = [];
+  chosen.forEach((item, group) => {
+    if (item === NOTHING) return;
+    const assessment = menu.portfolio.model.assess(menu.assets[group]!);
+    const option = menu.optionsOf(menu.assets[group]!, assessment)[item - menu.problem.groupStart[group]!]!;
+    funded.push({ group, assessment, option });
+  });
+  return funded.sort(({ option: a }, { option: b }) => b.benefit / b.cost - a.benefit / a.cost || 0);
+}
+
+function investmentRow(
+  { portfolio: { inventory }, assets, request }: Menu,
+  { group, assessment, option }: Funded,
+  position: number,
+): Investment {
+  const index = assets[group]!;
+  const expected = failuresWithin(assessment, request.horizon_months / 12);
+  return {
+    priority_rank: position + 1,
+    ...inventory.label(index),
+    intervention_type: option.interventionType,
+    cost: option.cost,
+    benefit: option.benefit,
+    benefit_cost_ratio: option.cost > 0 ? option.benefit / option.cost : null,
+    expected_risk_reduction: option.riskReduction ?? null,
+    effect_years: option.effectYears,
+    type: inventory.typeOf(index),
+    length_m: assessment.asset.lengthM ?? null,
+    failures_on_record: inventory.failuresOnRecord(index).length,
+    probability_of_failure: expected === undefined ? null : probabilityOfAny(expected),
+    cost_from: option.fromFile ? "file" : assessment.valuation.replacementCostFrom,
+  };
+}
+
+function byIntervention(investments: readonly Investment[]): Plan["by_intervention"] {
+  const rows = new Map<string, Plan["by_intervention"][number]>();
+  for (const { intervention_type, cost, benefit, length_m } of investments) {
+    const row = rows.get(intervention_type) ?? { intervention_type, assets: 0, cost: 0, benefit: 0, length_m: 0 };
+    rows.set(intervention_type, {
+      intervention_type,
+      assets: row.assets + 1,
+      cost: row.cost + cost,
+      benefit: row.benefit + benefit,
+      length_m: row.length_m + (length_m ?? 0),
+    });
+  }
+  // Options files may name every option differently; the tail then goes in one row.
+  const ranked = [...rows.values()].sort((a, b) => b.cost - a.cost);
+  const rest = ranked.splice(12);
+  if (rest.length === 0) return ranked;
+  const total = (field: "assets" | "cost" | "benefit" | "length_m"): number => sum(rest, (row) => row[field]);
+  return [
+    ...ranked,
+    {
+      intervention_type: "all others",
+      assets: total("assets"),
+      cost: total("cost"),
+      benefit: total("benefit"),
+      length_m: total("length_m"),
+    },
+  ];
+}
+
+/** The coming year's failures or risk, without the plan and with it. Null where no asset's is known. */
+function beforeAndAfter(
+  amounts: Float64Array,
+  funded: readonly Funded[],
+  share: (option: Option) => number | undefined,
+): [number, number] | [null, null] {
+  if (amounts.every(Number.isNaN)) return [null, null];
+  const before = sum(amounts, (amount) => amount);
+  return [before, before - sum(funded, ({ group, option }) => amounts[group]! * (share(option) ?? 0))];
+}
+
+function makePlan(portfolio: Portfolio, request: PlanRequest, planId: string, monitor: Monitor): Plan {
+  monitor.progress("Valuing the options");
+  const menu = new Menu(portfolio, request, monitor);
+  monitor.progress("Searching for the best plan");
+  // The menu has already checked that the required work fits.
+  const solution = solveKnapsack(menu.problem, { checkpoint: monitor.checkpoint })!;
+
+  const funded = fundedWork(menu, solution);
+  const investments = funded.map((each, position) => investmentRow(menu, each, position));
+  const benefit = sum(investments, (each) => each.benefit);
+  const [failuresBefore, failuresAfter] = beforeAndAfter(menu.failures, funded, (option) => option.failureReduction);
+  const [riskBefore, riskAfter] = beforeAndAfter(menu.risk, funded, (option) => option.riskReduction);
+  const { notes, evidence, assumptions } = menu.caveats;
+  if (!solution.optimal) {
+    notes.push(
+      `The search reached its limit, so this plan is not proven optimal. It is within ${percent(solution.gap, 4)} of the best possible.`,
+    );
+  }
+  return {
+    notes,
+    plan_id: planId,
+    name: request.name ?? null,
+    objective: request.objective,
+    currency: portfolio.inventory.assumptions.currency,
+    horizon_months: request.horizon_months,
+    total_budget: request.budget,
+    budget_used: solution.cost,
+    budget_remaining: request.budget - solution.cost,
+    total_benefit: benefit,
+    net_benefit: benefit - solution.cost,
+    total_risk_reduction: riskBefore ? Math.min(1, 1 - riskAfter / riskBefore) : null,
+    objective_value: solution.value,
+    upper_bound: solution.upperBound,
+    gap: solution.gap,
+    optimal: solution.optimal,
+    method: "multiple-choice knapsack, by dynamic programming over an expanding core",
+    assets_considered: menu.assets.length,
+    options_considered: menu.problem.cost.length,
+    failures_per_year_before: failuresBefore,
+    failures_per_year_after: failuresAfter,
+    annual_risk_before: riskBefore,
+    annual_risk_after: riskAfter,
+    marginal_benefit_per_dollar: marginalBenefit(menu, solution),
+    next_investment: nextInvestment(menu, solution),
+    spend_below_cost: sum(investments, (each) => (each.benefit < each.cost ? each.cost : 0)),
+    selected_investments: investments,
+    by_intervention: byIntervention(investments),
+    unfunded_top_risks: unfundedTopRisks(menu, solution),
+    candidate_differences: menu.shortlist?.differences ?? [],
+    evidence,
+    assumptions,
+  };
+}
+
+/** Makes the plan and saves it. A plan that cannot be saved is still an answer, and says so. */
+export async function optimizeInvestments(
+  args: PlanRequest & { assumptions?: GivenAssumptions | undefined },
+  context: ToolContext,
+): Promise<Plan & { saved: boolean }> {
+  const { budget, objective, horizon_months, asset_ids, where, must_include, exclude, candidates, name, assumptions } =
+    args;
+  const request = { budget, objective, horizon_months, asset_ids, where, must_include, exclude, candidates, name };
+  const portfolio = await openPortfolio(context, assumptions);
+  const id = `plan-${digest([portfolio.identity, request])}`;
+  const plan = portfolio.inventory.workspace.memo.get(id, () => makePlan(portfolio, request, id, context));
+  if (context.site.readOnly) return { ...plan, saved: false };
+
+  context.checkpoint();
+  try {
+    save(context.site.state, { id, kind: "plan", arguments: { ...request, assumptions }, result: plan });
+    return { ...plan, saved: true };
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    const note = `The plan was not saved. ${error.message}. Start with --state DIR to save somewhere else.`;
+    return { ...plan, notes: [...plan.notes, note], saved: false };
+  }
+}

@@ -1,0 +1,57 @@
+/** An inventory with its risk model fitted. */
+import { defaultOptions, givenOption, type Option } from "../domain/plan/options.js";
+import { expectedFailures } from "../domain/risk/ageing.js";
+import { type Assessment, RiskModel } from "../domain/risk/model.js";
+import type { ToolContext } from "../registry/tool.js";
+import type { Monitor } from "../workspace/cache.js";
+import type { GivenAssumptions } from "../workspace/settings-schema.js";
+import { type Inventory, openInventory } from "./inventory.js";
+
+/** Raise it with any change to the models, the defaults or the search that can change a result, so that ids change too. */
+export const METHOD_VERSION = 1;
+
+export class Portfolio {
+  constructor(
+    readonly inventory: Inventory,
+    readonly model: RiskModel,
+  ) {}
+
+  /** Everything that a result depends on besides its own arguments. */
+  get identity(): unknown {
+    return [METHOD_VERSION, this.inventory.workspace.version, this.inventory.assumptions];
+  }
+
+  /** The user's own options for the asset if there are any, or else the standard ones. */
+  optionsOf(index: number, assessment: Assessment): Option[] {
+    const given = this.inventory.workspace.optionsOf(index);
+    if (!given) return defaultOptions(assessment, this.inventory.assumptions);
+    return given.flatMap((each) => givenOption(each, assessment) ?? []);
+  }
+
+  /** Visits assets in order, and stops promptly when the call is cancelled. */
+  assessEach(
+    assets: ArrayLike<number>,
+    monitor: Monitor,
+    visit: (assessment: Assessment, index: number, position: number) => void,
+  ): void {
+    for (let position = 0; position < assets.length; position++) {
+      if (position % 2048 === 0) monitor.checkpoint();
+      visit(this.model.assess(assets[position]!), assets[position]!, position);
+    }
+  }
+}
+
+/** Undefined where there is no evidence. */
+export function failuresWithin({ outlook }: Assessment, years: number): number | undefined {
+  return outlook && expectedFailures(outlook.asItIs, years);
+}
+
+export async function openPortfolio(context: ToolContext, whatIf?: GivenAssumptions): Promise<Portfolio> {
+  const inventory = await openInventory(context, whatIf);
+  const { workspace, assumptions, key } = inventory;
+  const model = workspace.memo.get(`model ${key}`, () => {
+    context.progress("Fitting the failure models");
+    return new RiskModel(workspace.fleet, assumptions, context.checkpoint);
+  });
+  return new Portfolio(inventory, model);
+}

@@ -1,0 +1,137 @@
+/** The records that the capital and workspace tools return. These are contracts: add to them, but change nothing. */
+import {
+  anyObject,
+  choice,
+  flag,
+  type InferShape,
+  integer,
+  list,
+  nullable,
+  number,
+  record,
+  text,
+} from "../registry/schema.js";
+
+export const OBJECTIVES = ["risk_reduction", "npv", "balanced"] as const;
+export type Objective = (typeof OBJECTIVES)[number];
+
+const maybeNumber = nullable(number());
+const maybeText = nullable(text());
+const label = { asset_id: text(), name: text(), location: text() };
+export type Label = InferShape<typeof label>;
+
+export const assumptionsUsed = anyObject("Each assumed value behind these figures.");
+export const evidence = anyObject("The models used, what they were fitted to, and the age of that data.");
+
+export const assetShape = {
+  ...label,
+  id: text(),
+  type: text(),
+  install_date: maybeText,
+  condition: text("excellent, good, fair, poor, critical or unknown."),
+  replacement_cost: number(),
+  expected_life_years: number(),
+  current_age_years: maybeNumber,
+  material: maybeText,
+  diameter_mm: maybeNumber,
+  length_m: maybeNumber,
+  in_service: flag(),
+  failures_on_record: integer(),
+  assumed: list(text(), "The fields whose values are not from the files."),
+};
+
+export const assetDetailShape = {
+  ...assetShape,
+  portfolio: maybeText,
+  rehab_date: maybeText,
+  failure_cost: number(),
+  customers: maybeNumber,
+  failed_date: maybeText,
+  retired_date: maybeText,
+  observed_from: maybeText,
+  lat: maybeNumber,
+  lon: maybeNumber,
+  last_failure_date: maybeText,
+  other_columns: anyObject("The asset's row as the files have it."),
+};
+
+const intervention = {
+  intervention_type: text(),
+  description: text(),
+  estimated_cost: integer(),
+  expected_risk_reduction: nullable(number("Share of the asset's risk removed.")),
+  benefit: number("Discounted risk removed over effect_years."),
+  effect_years: number(),
+};
+export type InterventionRow = InferShape<typeof intervention>;
+
+export const riskShape = {
+  ...label,
+  type: text(),
+  length_m: maybeNumber,
+  model: text("break_history, condition_age_and_breaks, condition_and_age or unknown."),
+  probability_of_failure: nullable(number("Of at least one failure within the horizon.")),
+  expected_failures: nullable(number("Over the horizon.")),
+  failures_per_km_year: maybeNumber,
+  failure_cost: number("The cost of one failure."),
+  risk_cost: nullable(number("expected_failures times failure_cost.")),
+  consequence_score: number("0 to 10."),
+  risk_score: nullable(number("probability_of_failure times consequence_score.")),
+  condition_assessment: text("The evidence, in words."),
+  recommended_interventions: list(record(intervention)),
+};
+export type RiskRow = InferShape<typeof riskShape>;
+
+const work = { ...label, intervention_type: text(), cost: integer(), benefit: number() };
+
+export const investmentShape = {
+  priority_rank: integer("By benefit for each unit of cost."),
+  ...work,
+  benefit_cost_ratio: maybeNumber,
+  expected_risk_reduction: intervention.expected_risk_reduction,
+  effect_years: number(),
+  type: text(),
+  length_m: maybeNumber,
+  failures_on_record: integer(),
+  probability_of_failure: nullable(number("Within the horizon, without this work.")),
+  cost_from: choice(["file", "override", "default"]),
+};
+export type Investment = InferShape<typeof investmentShape>;
+
+export const planShape = {
+  plan_id: text(),
+  name: maybeText,
+  objective: choice(OBJECTIVES),
+  currency: text(),
+  horizon_months: integer(),
+  total_budget: number(),
+  budget_used: integer(),
+  budget_remaining: number(),
+  total_benefit: number("Discounted risk removed."),
+  net_benefit: number("total_benefit less budget_used."),
+  total_risk_reduction: nullable(number("Share of the coming year's risk removed, over the assets considered.")),
+  objective_value: number(),
+  upper_bound: number("No plan can have a higher objective_value."),
+  gap: number("The fraction by which this plan may fall short of upper_bound."),
+  optimal: flag("The gap is at most 1e-6."),
+  method: text(),
+  assets_considered: integer(),
+  options_considered: integer(),
+  failures_per_year_before: maybeNumber,
+  failures_per_year_after: maybeNumber,
+  annual_risk_before: maybeNumber,
+  annual_risk_after: maybeNumber,
+  marginal_benefit_per_dollar: number("The benefit of one more unit of budget."),
+  next_investment: nullable(
+    record({ ...work, extra_cost: integer(), extra_benefit: number() }, "The best work left unfunded."),
+  ),
+  spend_below_cost: integer("The money spent on work that returns less than it costs."),
+  by_intervention: list(
+    record({ intervention_type: text(), assets: integer(), cost: integer(), benefit: number(), length_m: number() }),
+  ),
+  unfunded_top_risks: list(record({ ...label, risk_rank: integer(), annual_risk_cost: number(), reason: text() })),
+  candidate_differences: list(record({ asset_id: text(), intervention_type: text(), difference: text() })),
+  evidence,
+  assumptions: assumptionsUsed,
+};
+export type Plan = InferShape<typeof planShape> & { notes: string[]; selected_investments: Investment[] };

@@ -1,0 +1,24 @@
+#!/usr/bin/env node
+import { COMMANDS, type CommandName, parseCommandLine, UsageError } from "./commands/arguments.js";
+import { messageOf } from "./registry/errors.js";
+import { plainText } from "./views/text.js";
+
+// A reader that has gone away is no error, and reporting it on the same dead pipe would loop for ever.
+process.stderr.on("error", () => undefined);
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") process.exitCode = 1;
+});
+
+let command: CommandName | undefined;
+try {
+  const invocation = parseCommandLine(process.argv.slice(2));
+  command = invocation.command;
+  const wantsHelp = invocation.flags.help || invocation.flags.version;
+  const { run } = await (wantsHelp ? import("./commands/help.js") : COMMANDS[command ?? "serve"].load());
+  process.exitCode = (await run(invocation)) || process.exitCode;
+} catch (error) {
+  const isUsage = error instanceof UsageError;
+  const pointer = isUsage ? `\nSee assetwright ${command ? `${command} ` : ""}--help.` : "";
+  process.stderr.write(`assetwright: ${plainText(messageOf(error))}${pointer}\n`);
+  process.exitCode = isUsage ? 2 : 1;
+}

@@ -1,0 +1,153 @@
+/** The command line's grammar. Parsing and help both come from these tables. */
+import { parseArgs } from "node:util";
+import { didYouMean, messageOf, quote } from "../registry/errors.js";
+
+export class UsageError extends Error {}
+
+export interface FlagSpec {
+  /** What its value is called in help. A flag without one is a switch. */
+  value?: string;
+  help: string;
+  multiple?: boolean;
+}
+
+export interface Invocation {
+  command: CommandName | undefined;
+  operands: string[];
+  flags: Record<string, string | boolean | (string | boolean)[] | undefined>;
+}
+
+interface CommandSpec {
+  operands: string[];
+  help: string;
+  flags: Record<string, FlagSpec>;
+  /** Resolves with the exit code. */
+  load(): Promise<{ run(invocation: Invocation): Promise<number> }>;
+}
+
+/** Each also has a variable: ASSETWRIGHT_WORKSPACE, ASSETWRIGHT_READ_ONLY and so on. */
+export const COMMON_FLAGS: Record<string, FlagSpec> = {
+  workspace: { value: "DIR", help: "The folder of your files. Without it, the synthetic demo." },
+  state: { value: "DIR", help: "Where plans are saved. By default .assetwright in the workspace." },
+  toolsets: { value: "A,B", help: "Offer only these toolsets." },
+  "read-only": { help: "Hide the tools that write, and store nothing." },
+  "env-file": { value: "FILE", help: "Read environment variables from this file." },
+};
+
+const json = { help: "Print the tool's structured result." };
+
+export const COMMANDS = {
+  serve: {
+    operands: [],
+    help: "Speak MCP on stdin and stdout. This is the default.",
+    flags: {},
+    load: () => import("./serve.js"),
+  },
+  plan: {
+    operands: [],
+    help: "Show what is most at risk, and the best plan for a budget.",
+    flags: {
+      budget: { value: "N", help: "The money to spend: 2000000, 2M or 500k. Required." },
+      objective: { value: "NAME", help: "risk_reduction (the default), npv or balanced." },
+      where: { value: "COLUMN=VALUE", help: "Only assets that match. Repeat it, or give JSON.", multiple: true },
+      assumptions: {
+        value: "KEY=VALUE",
+        help: "A what-if, such as cost_per_m=1800. Repeat it, or give JSON.",
+        multiple: true,
+      },
+      "must-include": { value: "ID", help: "An asset that must get some work. Repeat it for more.", multiple: true },
+      exclude: { value: "ID", help: "An asset that must get none. Repeat it for more.", multiple: true },
+      "horizon-months": { value: "N", help: "The period of the probabilities shown; 12 by default." },
+      name: { value: "TEXT", help: "A label for the saved plan." },
+      out: { value: "FILE", help: "Also write the plan as CSV." },
+      json,
+    },
+    load: () => import("./plan.js"),
+  },
+  check: {
+    operands: [],
+    help: "Show what was read from each file, what was inferred, and what was left out. Exits 1 if a file cannot be read.",
+    flags: { json },
+    load: () => import("./check.js"),
+  },
+  call: {
+    operands: ["TOOL", "[JSON]"],
+    help: "Call one tool and print its structured result. With - for JSON, the arguments come from stdin.",
+    flags: {},
+    load: () => import("./call.js"),
+  },
+  install: {
+    operands: ["claude-desktop|vscode|claude-code"],
+    help: "Register this server with a client, keeping its other entries and a backup.",
+    flags: {
+      print: { help: "Only show the entry." },
+      config: { value: "FILE", help: "The client's configuration file, if it is not in the usual place." },
+    },
+    load: () => import("./install.js"),
+  },
+} satisfies Record<string, CommandSpec>;
+
+export type CommandName = "serve" | "plan" | "check" | "call" | "install";
+
+function parse(
+  args: string[],
+  flags: Record<string, FlagSpec>,
+  strict: boolean,
+): Pick<Invocation, "flags" | "operands"> {
+  const options = Object.entries(flags).map(([name, { value, multiple = false }]) => [
+    name,
+    { type: value ? "string" : "boolean", multiple },
+  ]);
+  const { values, positionals } = parseArgs({
+    args,
+    strict,
+    allowPositionals: true,
+    options: {
+      ...Object.fromEntries(options),
+      help: { type: "boolean", short: "h" },
+      version: { type: "boolean", short: "v" },
+    },
+  });
+  return { flags: values, operands: positionals };
+}
+
+export function parseCommandLine(args: string[]): Invocation {
+  // Flags may come before the command, so it is found in a first pass that knows which of them take values.
+  const everyFlag = Object.assign({}, COMMON_FLAGS, ...Object.values(COMMANDS).map(({ flags }) => flags));
+  const [name] = parse(args, everyFlag, false).operands;
+  if (name === "help") return parseCommandLine(args.with(args.indexOf(name), "--help"));
+  if (name !== undefined && !Object.hasOwn(COMMANDS, name)) {
+    throw new UsageError(`There is no command ${quote(name)}.${didYouMean(name, Object.keys(COMMANDS))}`);
+  }
+  const command = name as CommandName | undefined;
+  const spec: CommandSpec = COMMANDS[command ?? "serve"];
+  const known = { ...COMMON_FLAGS, ...spec.flags };
+  let parsed: ReturnType<typeof parse>;
+  try {
+    parsed = parse(args, known, true);
+  } catch (error) {
+    const [, stranger] = /^Unknown option '-*(.*?)'/.exec(messageOf(error)) ?? [];
+    const flags = Object.keys(known).map((flag) => `--${flag}`);
+    throw new UsageError(
+      stranger ? `There is no flag --${stranger} here.${didYouMean(`--${stranger}`, flags)}` : messageOf(error),
+    );
+  }
+  const operands = parsed.operands.slice(1);
+  if (operands.length > spec.operands.length)
+    throw new UsageError(`${quote(operands[spec.operands.length])} was not expected here.`);
+  return { command, operands, flags: parsed.flags };
+}
+
+export function textFlag({ flags }: Invocation, name: string): string | undefined {
+  return typeof flags[name] === "string" ? flags[name] : undefined;
+}
+
+export function jsonOperand(text: string, what: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(
+      `${what} must be valid JSON: ${messageOf(error)}. Put it in single quotes, as in '{"budget": 2000000}'.`,
+    );
+  }
+}

@@ -1,0 +1,18 @@
+import { text } from "node:stream/consumers";
+import { ToolError } from "../registry/errors.js";
+import { openDispatcher } from "../tools/index.js";
+import { type Invocation, jsonOperand, UsageError } from "./arguments.js";
+import { commonOptions } from "./options.js";
+
+export async function run(invocation: Invocation): Promise<number> {
+  const dispatcher = openDispatcher(commonOptions(invocation));
+  const [name, json = "{}"] = invocation.operands;
+  if (name === undefined) throw new UsageError(`Name a tool: ${dispatcher.tools.map((tool) => tool.name).join(", ")}.`);
+  const args = jsonOperand(json === "-" ? await text(process.stdin) : json, "The arguments");
+  try {
+    console.log(JSON.stringify((await dispatcher.call(name, args)).structured, null, 2));
+    return 0;
+  } catch (error) {
+    throw error instanceof ToolError && error.code === "unknown_tool" ? new UsageError(error.message) : error;
+  }
+}

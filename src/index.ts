@@ -1,0 +1,16 @@
+/** assetwright as a library: the server, the tools behind it, and the mathematics behind those. */
+export { type Day, dayOfIso, isoOf } from "./domain/calendar.js";
+export { type KnapsackProblem, type KnapsackSolution, NOTHING, solveKnapsack } from "./domain/plan/knapsack.js";
+export { defaultOptions, type Option } from "./domain/plan/options.js";
+export { discountedFailures, expectedFailures, probabilityOfAny } from "./domain/risk/ageing.js";
+export type { Asset, Fleet } from "./domain/risk/asset.js";
+export type { Assumptions } from "./domain/risk/assumptions.js";
+export { type Assessment, RiskModel } from "./domain/risk/model.js";
+export { createServer, type Server } from "./mcp/server.js";
+export type { Dispatcher } from "./registry/dispatcher.js";
+export { type ErrorCode, ToolError } from "./registry/errors.js";
+export type { CallOptions, ToolResult } from "./registry/runner.js";
+export * as schema from "./registry/schema.js";
+export { defineTool, type Scope, type Tool, type ToolContext } from "./registry/tool.js";
+export { allTools, type DispatcherOptions, openDispatcher } from "./tools/index.js";
+export { resolveAssumptions } from "./workspace/assumptions.js";

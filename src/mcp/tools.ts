@@ -1,0 +1,45 @@
+import { ToolError } from "../registry/errors.js";
+import { unstringify } from "../registry/schema.js";
+import type { Tool } from "../registry/tool.js";
+import { INVALID_PARAMS, isRecord, RpcError } from "../rpc.js";
+import type { McpRequest } from "./request.js";
+import { hasAnnotations, hasTitlesAndOutputSchemas, type Revision, reportsBadArgumentsAsResults } from "./revisions.js";
+
+function describe(tool: Tool, revision: Revision): object {
+  const annotations = {
+    readOnlyHint: tool.effect === "read",
+    destructiveHint: tool.effect === "write",
+    idempotentHint: tool.effect !== "write",
+    openWorldHint: false,
+  };
+  return {
+    name: tool.name,
+    description: tool.description,
+    inputSchema: tool.input.json,
+    ...(hasAnnotations(revision) && { annotations }),
+    ...(hasTitlesAndOutputSchemas(revision) && { title: tool.title, outputSchema: tool.outputSchema }),
+  };
+}
+
+export function listTools(request: McpRequest): object {
+  request.refuseCursor();
+  return { tools: request.dispatcher.tools.map((tool) => describe(tool, request.revision)) };
+}
+
+export async function callTool(request: McpRequest): Promise<object> {
+  const name = request.requireText("name");
+  const args = unstringify(request.params.arguments || {});
+  if (!isRecord(args)) throw new RpcError(INVALID_PARAMS, "params.arguments must be an object.");
+  try {
+    const { structured, text } = await request.dispatcher.call(name, args, request);
+    // Revisions before structuredContent allow a result extra keys, so every client gets both forms.
+    return { content: [{ type: "text", text }], structuredContent: structured };
+  } catch (error) {
+    if (!(error instanceof ToolError)) throw error;
+    const isProtocolError =
+      error.code === "unknown_tool" ||
+      (error.code === "invalid_arguments" && !reportsBadArgumentsAsResults(request.revision));
+    if (isProtocolError) throw new RpcError(INVALID_PARAMS, error.message);
+    return { content: [{ type: "text", text: error.message }], isError: true };
+  }
+}

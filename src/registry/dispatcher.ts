@@ -1,0 +1,99 @@
+/** The one way into a tool, whichever door a call came through. */
+import type { Site } from "../workspace/site.js";
+import { didYouMean, quote, ToolError } from "./errors.js";
+import { asToolError, type CallOptions, localRunner, type Runner, type ToolResult } from "./runner.js";
+import { isPlainObject, unstringify } from "./schema.js";
+import type { Arguments, Caller, Tool } from "./tool.js";
+
+export interface Dispatcher {
+  /** The tools that this caller may use, in a stable order. */
+  readonly tools: readonly Tool[];
+  /** Resolves with the result, or rejects with a `ToolError`. */
+  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;
+  close(): Promise<void>;
+}
+
+export interface DispatcherSetup {
+  tools: readonly Tool[];
+  site: Site;
+  caller: Caller;
+  toolsets: readonly string[] | undefined;
+  /** A module that serves the same tools on a worker thread. Without it, everything runs on this thread. */
+  threadEntry: URL | undefined;
+}
+
+/** Accepts the other shapes that callers use: arguments nested in a wrapper, or under another name. */
+function flatten(tool: Tool, given: unknown): unknown {
+  let args = unstringify(given ?? {});
+  for (const key of ["params", tool.wrapper]) {
+    if (key === undefined || !isPlainObject(args) || !(key in args)) continue;
+    const { [key]: wrapped, ...rest } = args;
+    const inner = unstringify(wrapped || {});
+    if (isPlainObject(inner)) args = { ...inner, ...rest };
+  }
+  for (const [alias, name] of Object.entries({ transformer_id: "asset_id", ...tool.aliases })) {
+    if (!isPlainObject(args) || !(alias in args)) continue;
+    const { [alias]: value, ...rest } = args;
+    if (rest[name] && value && String(rest[name]) !== String(value)) {
+      throw new ToolError("invalid_arguments", `${alias} means ${name}, and the two differ. Give only one.`);
+    }
+    args = { ...rest, [name]: rest[name] || value };
+  }
+  return args;
+}
+
+export function requireToolsets(tools: readonly Tool[], toolsets: readonly string[] | undefined): void {
+  const known = [...new Set(tools.map((tool) => tool.toolset))];
+  const stranger = toolsets?.find((toolset) => !known.includes(toolset));
+  if (stranger === undefined) return;
+  throw new ToolError("invalid_arguments", `There is no toolset ${quote(stranger)}. Choose from ${known.join(", ")}.`);
+}
+
+export function createDispatcher({ tools, site, caller, toolsets, threadEntry }: DispatcherSetup): Dispatcher {
+  requireToolsets(tools, toolsets);
+
+  function refusal(tool: Tool): ToolError | undefined {
+    if (toolsets && !toolsets.includes(tool.toolset)) {
+      return new ToolError("unknown_tool", `${tool.name} is switched off. Add ${tool.toolset} to --toolsets.`);
+    }
+    if (site.readOnly && tool.effect === "write") {
+      return new ToolError("unknown_tool", `${tool.name} writes, and the server was started with --read-only.`);
+    }
+    if (tool.scope && !caller.scopes.includes(tool.scope)) {
+      return new ToolError("forbidden", `${tool.name} needs the scope ${tool.scope}, which you do not have.`);
+    }
+    return undefined;
+  }
+
+  const offered = new Map(tools.filter((tool) => !refusal(tool)).map((tool) => [tool.name, tool]));
+  const here = localRunner(site);
+  let thread: Promise<Runner> | undefined;
+
+  function find(name: string): Tool {
+    const tool = offered.get(name);
+    if (tool) return tool;
+    const withheld = tools.find((each) => each.name === name);
+    if (withheld) throw refusal(withheld);
+    throw new ToolError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, offered.keys())}`);
+  }
+
+  return {
+    tools: [...offered.values()],
+
+    async call(name, given, options = {}) {
+      try {
+        const tool = find(name);
+        const args: Arguments = tool.input.read(flatten(tool, given), "");
+        if (!threadEntry || tool.usesData === false) return await here.run(tool, args, caller, options);
+        thread ??= import("./thread.js").then(({ threadRunner }) => threadRunner(threadEntry, site));
+        return await (await thread).run(tool, args, caller, options);
+      } catch (error) {
+        throw asToolError(error);
+      }
+    },
+
+    async close() {
+      await (await thread)?.close();
+    },
+  };
+}

@@ -1,0 +1,111 @@
+/** Runs a tool on this thread, with arguments that are already checked, and shapes its result. */
+import { toMarkdown } from "../views/markdown.js";
+import type { WorkspaceCache } from "../workspace/cache.js";
+import type { SettingsDocument } from "../workspace/settings.js";
+import type { Site } from "../workspace/site.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { messageOf, ToolError } from "./errors.js";
+import type { Arguments, Caller, Structured, Tool, ToolContext } from "./tool.js";
+
+const DEMO_NOTE =
+  "This is the bundled synthetic demo, not real assets. Start with --workspace DIR to use your own files.";
+
+export interface CallOptions {
+  readonly signal?: AbortSignal | undefined;
+  progress?: ((message: string) => void) | undefined;
+  /** For a model's eyes: adds the text form, and ends a page where it would outgrow a model's context. */
+  forModel?: boolean | undefined;
+}
+
+export interface ToolResult {
+  structured: Structured;
+  /** Present when the call was `forModel`. */
+  text?: string;
+}
+
+export interface RunOptions extends CallOptions {
+  /** Sees a cancellation that the signal cannot, because the thread is too busy to receive it. */
+  isCancelled?: () => boolean;
+}
+
+export interface Runner {
+  run(tool: Tool, args: Arguments, caller: Caller, options: RunOptions): Promise<ToolResult>;
+  close(): Promise<void>;
+}
+
+export function asToolError(error: unknown): ToolError {
+  if (error instanceof ToolError) return error;
+  return new ToolError("internal", `assetwright failed unexpectedly, which is a bug: ${messageOf(error)}`);
+}
+
+class Context implements ToolContext {
+  /** The version of the workspace that the handler read, which its cursors are tied to. */
+  version = "";
+
+  constructor(
+    readonly site: Site,
+    readonly caller: Caller,
+    private readonly options: RunOptions,
+    private readonly cache: () => Promise<WorkspaceCache>,
+  ) {}
+
+  get signal(): AbortSignal {
+    return this.options.signal ?? new AbortController().signal;
+  }
+
+  readonly progress = (message: string): void => this.options.progress?.(message);
+
+  readonly checkpoint = (): void => {
+    if (this.options.isCancelled?.() ?? this.options.signal?.aborted) {
+      throw new ToolError("cancelled", "The call was cancelled.");
+    }
+  };
+
+  readonly workspace = async (proposed?: SettingsDocument): Promise<Workspace> => {
+    const workspace = await (await this.cache()).current(this, proposed);
+    this.version = workspace.version;
+    return workspace;
+  };
+}
+
+export function localRunner(site: Site): Runner {
+  let cache: Promise<WorkspaceCache> | undefined;
+  let paging: typeof import("./paging.js") | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+  const openCache = (): Promise<WorkspaceCache> => {
+    cache ??= import("../workspace/cache.js").then(({ WorkspaceCache }) => new WorkspaceCache(site));
+    return cache;
+  };
+
+  async function execute(tool: Tool, args: Arguments, caller: Caller, options: RunOptions): Promise<ToolResult> {
+    const context = new Context(site, caller, options, openCache);
+    if (tool.usesData !== false) context.checkpoint();
+    const result = await tool.run(args, context);
+    const notes = site.demo ? [DEMO_NOTE, ...(result.notes ?? [])] : result.notes;
+    // Notes lead, so that a reader meets the caveats before the figures.
+    let structured: Structured = notes ? Object.assign({ notes }, result, { notes }) : result;
+    const render = args.response_format === "json" ? JSON.stringify : toMarkdown;
+    if (tool.page) {
+      paging ??= await import("./paging.js");
+      const version = tool.name + context.version;
+      structured = paging.cutPage(structured, {
+        page: tool.page,
+        args,
+        version,
+        render: options.forModel ? render : undefined,
+      });
+    }
+    return options.forModel ? { structured, text: render(structured) } : { structured };
+  }
+
+  return {
+    run(tool, args, caller, options) {
+      if (tool.usesData === false) return execute(tool, args, caller, options);
+      // One at a time, in order: a call sees what earlier ones saved, and cancelling a load harms no other call.
+      const result = queue.then(() => execute(tool, args, caller, options));
+      queue = result.catch(() => undefined);
+      return result;
+    },
+    close: async () => undefined,
+  };
+}

@@ -1,0 +1,123 @@
+import type { SettingsDocument } from "../workspace/settings.js";
+import type { Site } from "../workspace/site.js";
+import type { Workspace } from "../workspace/workspace.js";
+import {
+  choice,
+  type InferShape,
+  integer,
+  type JsonSchema,
+  list,
+  nullable,
+  optional,
+  record,
+  type Schema,
+  type Shape,
+  text,
+} from "./schema.js";
+
+export const SCOPES = ["assets:read", "risk:analyze", "investments:write", "workspace:write"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+export const MAX_LIMIT = 1000;
+
+export interface Caller {
+  userId: string;
+  scopes: readonly Scope[];
+  /** When the session began, in ISO form. */
+  since: string;
+}
+
+export interface ToolContext {
+  readonly signal: AbortSignal;
+  readonly caller: Caller;
+  readonly site: Site;
+  progress(message: string): void;
+  /** Throws once the call is cancelled. Loops that never yield to the event loop call this. */
+  checkpoint(): void;
+  /** The user's files as they are now, or as they would be read under `proposed` settings. */
+  workspace(proposed?: SettingsDocument): Promise<Workspace>;
+}
+
+/** A list whose rows are built only when a page needs them. An array is one. */
+export interface Rows<T> {
+  readonly length: number;
+  /** Changes when the list does, for lists that the workspace's files alone do not determine. */
+  readonly version?: string;
+  at(index: number): T | undefined;
+}
+
+export function rowsOf<T, R>(source: ArrayLike<T>, build: (item: T, index: number) => R): Rows<R> {
+  return { length: source.length, at: (index) => build(source[index]!, index) };
+}
+
+export function allRows<T>(rows: Rows<T>): T[] {
+  return Array.from({ length: rows.length }, (_, index) => rows.at(index)!);
+}
+
+/** Marks a result's one long list. The tool then takes `limit` and `cursor`, and gives `total` and `next_cursor`. */
+export function paged<T>(item: Schema<T>, defaultLimit = 100): Schema<Rows<T>> & { defaultLimit: number } {
+  return { ...list(item), defaultLimit };
+}
+
+/**
+ * - `read` changes nothing.
+ * - `save` answers a question and keeps the answer; under read-only it runs and keeps nothing.
+ * - `write` exists to change something; under read-only it is hidden.
+ */
+export type Effect = "read" | "save" | "write";
+
+interface ToolFacts {
+  name: string;
+  title: string;
+  toolset: string;
+  description: string;
+  scope: Scope | null;
+  effect: Effect;
+  /** False keeps the tool on the main thread, clear of the queue of loads and solves. */
+  usesData?: boolean;
+  /** Another key, besides `params`, under which callers may nest the arguments. */
+  wrapper?: string;
+  /** Other names that its arguments go by. Every tool takes `transformer_id` for `asset_id`. */
+  aliases?: Record<string, string>;
+}
+
+export type Notes = { notes?: string[] };
+
+export interface ToolDefinition<I extends Shape, O extends Shape> extends ToolFacts {
+  input: I;
+  output: O;
+  run(args: InferShape<I>, context: ToolContext): Promise<InferShape<O> & Notes>;
+}
+
+export type Arguments = Record<string, unknown>;
+export type Structured = Record<string, unknown> & Notes;
+
+export interface Tool extends ToolFacts {
+  input: Schema<Arguments>;
+  outputSchema: JsonSchema;
+  page: { list: string; defaultLimit: number } | undefined;
+  run(args: Arguments, context: ToolContext): Promise<Structured>;
+}
+
+const pageInput = {
+  limit: optional(integer("Rows a page.", { minimum: 1, maximum: MAX_LIMIT })),
+  cursor: optional(text("next_cursor of the page before; repeat the other arguments.")),
+};
+const pageOutput = { total: integer("Rows in the whole list."), next_cursor: nullable(text()) };
+const notes = optional(list(text(), "What a reader must know before trusting the figures."));
+
+/** Add this to a tool's input as `response_format`, and the dispatcher does the rest. */
+export const responseFormat = optional(choice(["markdown", "json"], "Form of the text result."));
+
+export function defineTool<I extends Shape, O extends Shape>(definition: ToolDefinition<I, O>): Tool {
+  const { input, output, run, ...facts } = definition;
+  const [name, field] = Object.entries(output).find(([, each]) => "defaultLimit" in each) ?? [];
+  const page = name ? { list: name, defaultLimit: (field as ReturnType<typeof paged>).defaultLimit } : undefined;
+  return {
+    ...facts,
+    page,
+    input: record(page ? { ...input, ...pageInput } : input),
+    outputSchema: record(page ? { notes, ...output, ...pageOutput } : { notes, ...output }).json,
+    run: run as Tool["run"],
+  };
+}

@@ -1,0 +1,251 @@
+/** Line-delimited JSON-RPC 2.0, as the serving side. */
+import type { Readable, Writable } from "node:stream";
+
+export const PARSE_ERROR = -32700;
+export const INVALID_REQUEST = -32600;
+export const METHOD_NOT_FOUND = -32601;
+export const INVALID_PARAMS = -32602;
+export const INTERNAL_ERROR = -32603;
+
+export const MAX_LINE_BYTES = 16 * 1024 * 1024;
+export const MAX_DEPTH = 64;
+export const MAX_BATCH = 1000;
+/** Reading pauses while this many requests are unanswered, so a flood waits in the pipe and not in memory. */
+const MAX_IN_FLIGHT = 4096;
+
+export type RequestId = string | number;
+export type Params = Record<string, unknown> | unknown[] | undefined;
+
+export class RpcError extends Error {
+  constructor(
+    readonly code: number,
+    message: string,
+    readonly data?: unknown,
+  ) {
+    super(message);
+  }
+}
+
+/** One request in flight. Once it is answered or cancelled, nothing more is sent for it. */
+export class RpcCall {
+  #controller: AbortController | undefined;
+  #open = true;
+  readonly #send: (message: object) => void;
+
+  constructor(
+    readonly id: RequestId,
+    send: (message: object) => void,
+  ) {
+    this.#send = send;
+  }
+
+  /** Made on first use: a signal costs more than a quick request does. */
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    return this.#controller.signal;
+  }
+
+  notify(method: string, params: object): void {
+    if (this.#open) this.#send({ jsonrpc: "2.0", method, params });
+  }
+
+  cancel(): void {
+    this.#open = false;
+    this.#controller ??= new AbortController();
+    this.#controller.abort();
+  }
+
+  /** Closes the call, and says whether its response is still wanted. */
+  finish(): boolean {
+    const wanted = this.#open;
+    this.#open = false;
+    return wanted;
+  }
+}
+
+export interface RpcService {
+  request(method: string, params: Params, call: RpcCall): unknown;
+  notification(method: string, params: Params, cancel: (id: RequestId) => void): void;
+  acceptsBatches(): boolean;
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export function isRequestId(value: unknown): value is RequestId {
+  return typeof value === "string" || Number.isFinite(value);
+}
+
+function failure(id: RequestId | null, code: number, message: string, data?: unknown): object {
+  return { jsonrpc: "2.0", id, error: { code, message, data } };
+}
+
+/** Counted on the text, because parsing first would build the very structure that the limit guards against. */
+function nestsTooDeep(text: string): boolean {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < text.length; at++) {
+    const char = text[at];
+    if (inString) {
+      if (char === "\\") at++;
+      else if (char === '"') inString = false;
+    } else if (char === '"') inString = true;
+    else if (char === "]" || char === "}") depth--;
+    else if ((char === "[" || char === "{") && ++depth > MAX_DEPTH) return true;
+  }
+  return false;
+}
+
+/** Turns JSON texts into responses, whatever carries them. */
+export class RpcPeer {
+  readonly #calls = new Map<RequestId, RpcCall>();
+  readonly #service: RpcService;
+  readonly #send: (message: object) => void;
+
+  constructor(service: RpcService, send: (message: object) => void) {
+    this.#service = service;
+    this.#send = send;
+  }
+
+  /** The response to one text; none for notifications and cancelled requests. */
+  async receive(text: string): Promise<object | undefined> {
+    if (nestsTooDeep(text)) return failure(null, INVALID_REQUEST, `A message may nest at most ${MAX_DEPTH} deep.`);
+    let message: unknown;
+    try {
+      message = JSON.parse(text);
+    } catch {
+      return failure(null, PARSE_ERROR, "This is not valid JSON. Send one complete JSON message a line.");
+    }
+    return await (Array.isArray(message) ? this.#answerBatch(message) : this.#answer(message));
+  }
+
+  cancelAll(): void {
+    for (const call of this.#calls.values()) call.cancel();
+  }
+
+  async #answerBatch(messages: unknown[]): Promise<object | undefined> {
+    if (!this.#service.acceptsBatches()) {
+      return failure(null, INVALID_REQUEST, "Batches are not accepted here. Send one message a line.");
+    }
+    if (messages.length === 0 || messages.length > MAX_BATCH) {
+      return failure(null, INVALID_REQUEST, `A batch holds from 1 to ${MAX_BATCH} messages.`);
+    }
+    const responses = (await Promise.all(messages.map((message) => this.#answer(message)))).filter(Boolean);
+    return responses.length > 0 ? responses : undefined;
+  }
+
+  async #answer(message: unknown): Promise<object | undefined> {
+    if (!isRecord(message)) return failure(null, INVALID_REQUEST, "A message must be a JSON object.");
+    const { id, method } = message;
+    // Answering a stray response could start an endless exchange of errors.
+    if (method === undefined && ("result" in message || "error" in message)) return undefined;
+
+    const invalid = (why: string): object => failure(isRequestId(id) ? id : null, INVALID_REQUEST, why);
+    if (message.jsonrpc !== "2.0") return invalid('"jsonrpc" must be "2.0".');
+    if (typeof method !== "string") return invalid('"method" must be a string.');
+    const params = (message.params ?? undefined) as Params;
+    if (params !== undefined && typeof params !== "object") return invalid('"params" must be an object or an array.');
+    if (id === undefined) {
+      this.#service.notification(method, params, (cancelled) => this.#calls.get(cancelled)?.cancel());
+      return undefined;
+    }
+    if (!isRequestId(id)) return invalid('"id" must be a string or a number.');
+
+    const call = new RpcCall(id, this.#send);
+    this.#calls.set(id, call);
+    let response: object;
+    try {
+      response = { jsonrpc: "2.0", id, result: (await this.#service.request(method, params, call)) ?? null };
+    } catch (error) {
+      response =
+        error instanceof RpcError
+          ? failure(id, error.code, error.message, error.data)
+          : failure(id, INTERNAL_ERROR, `Internal error: ${error instanceof Error ? error.message : String(error)}`);
+    }
+    if (this.#calls.get(id) === call) this.#calls.delete(id);
+    return call.finish() ? response : undefined;
+  }
+}
+
+/** Cuts bytes into lines, and never holds more than the limit. */
+function lineSplitter(onLine: (line: string) => void, onTooLong: () => void): (chunk: Buffer) => void {
+  let held: Buffer[] = [];
+  let length = 0;
+  return (chunk) => {
+    for (let start = 0; start < chunk.length; ) {
+      const newline = chunk.indexOf(0x0a, start);
+      const end = newline === -1 ? chunk.length : newline;
+      const wasRefused = length > MAX_LINE_BYTES;
+      length += end - start;
+      if (length > MAX_LINE_BYTES) {
+        held = [];
+        if (!wasRefused) onTooLong();
+      } else if (newline === -1) held.push(chunk.subarray(start));
+      else if (held.length === 0) onLine(chunk.toString("utf8", start, end));
+      else onLine(Buffer.concat([...held.splice(0), chunk.subarray(start, end)]).toString());
+      if (newline !== -1) length = 0;
+      start = end + 1;
+    }
+  };
+}
+
+/** Serves until the input has ended and everything in flight is answered, or until the output dies. */
+export function serveLines(service: RpcService, input: Readable, output: Writable): Promise<void> {
+  return new Promise((resolve) => {
+    let unwritten = "";
+    let inFlight = 0;
+    let ended = false;
+    let dead = false;
+
+    const pace = (): void => {
+      if (dead) return;
+      if (ended && inFlight === 0 && unwritten === "") output.write("", () => resolve());
+      else if (inFlight >= MAX_IN_FLIGHT || output.writableLength > MAX_LINE_BYTES) input.pause();
+      else input.resume();
+    };
+    const flush = (): void => {
+      if (!dead) output.write(unwritten);
+      unwritten = "";
+      pace();
+    };
+    // Responses that are ready in the same tick share one system call.
+    const send = (message: object): void => {
+      if (unwritten === "") process.nextTick(flush);
+      unwritten += `${JSON.stringify(message)}\n`;
+    };
+
+    const peer = new RpcPeer(service, send);
+    const serve = async (text: string): Promise<void> => {
+      inFlight++;
+      const response = await peer.receive(text);
+      inFlight--;
+      if (response) send(response);
+      else pace();
+    };
+    const split = lineSplitter(
+      (line) => {
+        const text = line.trim();
+        if (text !== "") void serve(text);
+      },
+      () => send(failure(null, INVALID_REQUEST, `A message may be at most ${MAX_LINE_BYTES / 2 ** 20} MiB long.`)),
+    );
+    const endInput = (): void => {
+      split(Buffer.from("\n"));
+      ended = true;
+      pace();
+    };
+
+    input.on("data", (chunk: Buffer | string) => {
+      split(typeof chunk === "string" ? Buffer.from(chunk) : chunk);
+      pace();
+    });
+    input.once("end", endInput).on("error", endInput);
+    output.on("drain", pace).on("error", () => {
+      dead = true;
+      peer.cancelAll();
+      input.destroy();
+      resolve();
+    });
+  });
+}

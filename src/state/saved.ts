@@ -1,0 +1,60 @@
+/** Saved results: one JSON file each, named by its id, so that processes sharing the folder never collide. */
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
+import { isPlainObject } from "../registry/schema.js";
+import { writeAtomically } from "./files.js";
+
+const SAVED_VERSION = 1;
+const ID = /^plan-[0-9a-f]{16}$/;
+
+export interface Saved<Result> {
+  id: string;
+  kind: "plan";
+  saved_at: string;
+  arguments: Record<string, unknown>;
+  result: Result;
+}
+
+const folderOf = (state: string): string => join(state, "plans");
+const pathOf = (state: string, id: string): string => join(folderOf(state), `${id}.json`);
+
+/** An id is a hash of everything that made the result, so one that is already there is left alone. */
+export function save<Result>(state: string, saved: Omit<Saved<Result>, "saved_at">): void {
+  const path = pathOf(state, saved.id);
+  if (existsSync(path)) return;
+  writeAtomically(path, JSON.stringify({ version: SAVED_VERSION, saved_at: new Date().toISOString(), ...saved }));
+}
+
+/** Newest first. */
+export function savedIds(state: string): string[] {
+  try {
+    const names = readdirSync(folderOf(state)).map((name) => name.replace(/\.json$/, ""));
+    const saved = names.filter((id) => ID.test(id)).map((id) => ({ id, time: statSync(pathOf(state, id)).mtimeMs }));
+    return saved.sort((a, b) => b.time - a.time || (a.id < b.id ? -1 : 1)).map(({ id }) => id);
+  } catch (error) {
+    if (isMissingFile(error)) return [];
+    throw new ToolError("storage_failed", `The saved plans cannot be listed: ${messageOf(error)}`);
+  }
+}
+
+export function openSaved<Result>(state: string, id: string): Saved<Result> {
+  const path = pathOf(state, id);
+  if (!ID.test(id) || !existsSync(path)) {
+    const hint = didYouMean(id, savedIds(state));
+    throw new ToolError("not_found", `Nothing is saved as ${quote(id)}.${hint} list_saved shows what is.`);
+  }
+  const unreadable = (why: string): ToolError => new ToolError("storage_failed", `${path} cannot be opened: ${why}`);
+  const damaged = "Delete it and make the plan again.";
+  let stored: unknown;
+  try {
+    stored = JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    throw unreadable(`${messageOf(error)}. ${damaged}`);
+  }
+  if (isPlainObject(stored) && Number(stored.version) > SAVED_VERSION) {
+    throw unreadable(`a later release saved it, in format version ${stored.version}. Update assetwright.`);
+  }
+  if (!isPlainObject(stored) || !isPlainObject(stored.result)) throw unreadable(`it is damaged. ${damaged}`);
+  return stored as unknown as Saved<Result>;
+}

@@ -1,0 +1,168 @@
+import {
+  assetDetailShape,
+  assetShape,
+  assumptionsUsed,
+  evidence,
+  investmentShape,
+  OBJECTIVES,
+  planShape,
+  riskShape,
+} from "../analysis/results.js";
+import {
+  choice,
+  flag,
+  integer,
+  list,
+  nullable,
+  number,
+  optional,
+  partial,
+  record,
+  text,
+  withDefault,
+} from "../registry/schema.js";
+import { defineTool, MAX_LIMIT, paged, responseFormat, type Tool } from "../registry/tool.js";
+import { analysis, horizonMonths, listing, whatIf, where } from "./shared.js";
+
+const getAssets = defineTool({
+  name: "capital_get_assets",
+  title: "List assets",
+  toolset: "capital",
+  description:
+    "List assets with their age, condition and replacement cost. For totals use summarize; for a ranking, capital_analyze_risk.",
+  scope: "assets:read",
+  effect: "read",
+  input: {
+    portfolio_id: withDefault(text('A value of the portfolio column; "default" is every asset.'), "default"),
+    ...listing,
+    response_format: responseFormat,
+  },
+  output: { items: paged(record({ ...partial(assetShape), asset_id: text() })), assumptions: assumptionsUsed },
+  async run(args, context) {
+    const { listAssets, openInventory } = await analysis();
+    return listAssets(await openInventory(context), args);
+  },
+});
+
+const getAsset = defineTool({
+  name: "capital_get_asset",
+  title: "Get one asset",
+  toolset: "capital",
+  description: "Get everything that the files say about one asset, and its replacement and failure costs.",
+  scope: "assets:read",
+  effect: "read",
+  input: {
+    asset_id: text("An id from capital_get_assets, or a name or serial number."),
+    response_format: responseFormat,
+  },
+  output: { ...assetDetailShape, assumptions: assumptionsUsed },
+  async run({ asset_id }, context) {
+    const { describeAsset, openInventory } = await analysis();
+    return describeAsset(await openInventory(context), asset_id);
+  },
+});
+
+const analyzeRisk = defineTool({
+  name: "capital_analyze_risk",
+  title: "Rank assets by risk",
+  toolset: "capital",
+  description:
+    "What is most at risk: each asset's chance of failing, its risk in money and the work that could be done, highest risk_cost first. " +
+    "Uses break history where there is some, or else condition and age.",
+  scope: "risk:analyze",
+  effect: "read",
+  input: {
+    asset_ids: optional(list(text(), "Only these assets. Every asset in service if left out.")),
+    horizon_months: horizonMonths,
+    ...listing,
+    assumptions: whatIf,
+    response_format: responseFormat,
+  },
+  output: {
+    analysis_id: text(),
+    horizon_months: integer(),
+    currency: text(),
+    total_expected_failures: nullable(number("Over every page.")),
+    total_risk_cost: nullable(number("Over every page.")),
+    risks: paged(record({ ...partial(riskShape), asset_id: text() })),
+    evidence,
+    assumptions: assumptionsUsed,
+  },
+  async run(args, context) {
+    const { analyzeRisk, openPortfolio } = await analysis();
+    return analyzeRisk(await openPortfolio(context, args.assumptions), args, context);
+  },
+});
+
+const candidate = record({
+  asset_id: text(),
+  intervention_type: text(),
+  ...partial({ cost: number(), expected_risk_reduction: number() }),
+});
+
+const optimizeInvestments = defineTool({
+  name: "capital_optimize_investments",
+  title: "Plan a budget",
+  toolset: "capital",
+  description:
+    "What to fund: the provably best plan within a budget, with at most one option an asset. " +
+    "A budget is all it needs; the server works out every cost and benefit, and saves the plan.",
+  scope: "investments:write",
+  effect: "save",
+  input: {
+    budget: number("In the workspace's currency, such as 2000000.", { exclusiveMinimum: 0, maximum: 1e13 }),
+    objective: withDefault(
+      choice(
+        OBJECTIVES,
+        "risk_reduction: most benefit. npv: benefit less cost, which may leave money unspent. balanced: benefit less half the cost.",
+      ),
+      "risk_reduction",
+    ),
+    horizon_months: horizonMonths,
+    asset_ids: optional(list(text(), "Plan only for these assets.")),
+    where,
+    must_include: optional(list(text(), "Assets that must get some work.")),
+    exclude: optional(list(text(), "Assets that must get none.")),
+    candidates: optional(
+      list(candidate, "Choose only among these options. Rarely needed; the server's own figures are used."),
+    ),
+    assumptions: whatIf,
+    name: optional(text("A label for the saved plan.")),
+    response_format: responseFormat,
+  },
+  output: { ...planShape, selected_investments: paged(record(investmentShape), MAX_LIMIT), saved: flag() },
+  run: async (args, context) => (await analysis()).optimizeInvestments(args, context),
+});
+
+const sessionInfo = defineTool({
+  name: "capital_session_info",
+  title: "Show this session",
+  toolset: "capital",
+  description: "Show who is calling, and with which scopes. Token fields are null where there is no sign-in.",
+  scope: null,
+  effect: "read",
+  usesData: false,
+  input: { response_format: responseFormat },
+  output: {
+    session_id: text(),
+    user_id: text(),
+    scopes: list(text()),
+    access_token_expires_in_seconds: nullable(number()),
+    refresh_token_expires_in_seconds: nullable(number()),
+    refresh_count: integer(),
+    created_at: text(),
+    last_refreshed_at: nullable(text()),
+  },
+  run: async (_args, { caller }) => ({
+    session_id: "local",
+    user_id: caller.userId,
+    scopes: [...caller.scopes],
+    access_token_expires_in_seconds: null,
+    refresh_token_expires_in_seconds: null,
+    refresh_count: 0,
+    created_at: caller.since,
+    last_refreshed_at: null,
+  }),
+});
+
+export const capitalTools: readonly Tool[] = [getAssets, getAsset, analyzeRisk, optimizeInvestments, sessionInfo];

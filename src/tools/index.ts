@@ -1,0 +1,29 @@
+import { createDispatcher, type Dispatcher } from "../registry/dispatcher.js";
+import { SCOPES, type Scope, type Tool } from "../registry/tool.js";
+import { locateSite, type SiteOptions } from "../workspace/site.js";
+import { capitalTools } from "./capital.js";
+import { workspaceTools } from "./workspace.js";
+
+export const allTools: readonly Tool[] = [...workspaceTools, ...capitalTools];
+
+export interface DispatcherOptions extends SiteOptions {
+  /** Every toolset if left out. */
+  toolsets?: readonly string[] | undefined;
+  /** Every scope if left out. */
+  scopes?: readonly Scope[] | undefined;
+  /** Runs loads, fits and solves on a worker thread. */
+  thread?: boolean | undefined;
+  /** A registry to serve in place of ours. It runs on the calling thread. */
+  tools?: readonly Tool[] | undefined;
+}
+
+/** Opening has no side effect: no file is read and no thread starts until a call needs one. */
+export function openDispatcher(options: DispatcherOptions = {}): Dispatcher {
+  return createDispatcher({
+    tools: options.tools ?? allTools,
+    site: locateSite(options),
+    caller: { userId: "local", scopes: options.scopes ?? SCOPES, since: new Date().toISOString() },
+    toolsets: options.toolsets,
+    threadEntry: options.thread && !options.tools ? new URL("../worker.js", import.meta.url) : undefined,
+  });
+}

@@ -1,0 +1,34 @@
+/** Arguments that several toolsets take. */
+import { abridged, integer, list, optional, record, text, withDefault } from "../registry/schema.js";
+import { assumptionsShape, where as whereSchema } from "../workspace/settings-schema.js";
+
+export const where = optional(whereSchema);
+
+export const whatIf = optional(
+  abridged(
+    record(assumptionsShape),
+    'A what-if for this call only, with the keys of set_assumptions: {"cost_per_m": 1800, "discount_rate": 0.05}.',
+  ),
+);
+
+export const listing = {
+  where,
+  sort: optional(text('A field or file column; "-length_m" sorts downward.')),
+  fields: optional(list(text(), "Return only these fields or file columns.", 100)),
+};
+
+export const horizonMonths = withDefault(
+  integer("The period of the probabilities shown.", { minimum: 1, maximum: 120 }),
+  12,
+);
+
+/** Loads a module on first use and keeps it: listing tools must load no mathematics, and `import()` is slow to repeat. */
+function lazily<T>(load: () => Promise<T>): () => Promise<T> {
+  let loaded: Promise<T> | undefined;
+  return () => {
+    loaded ??= load();
+    return loaded;
+  };
+}
+
+export const analysis = lazily(() => import("../analysis/index.js"));

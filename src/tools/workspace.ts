@@ -1,0 +1,184 @@
+import { assumptionsUsed, investmentShape, planShape } from "../analysis/results.js";
+import {
+  anyObject,
+  choice,
+  dictionary,
+  flag,
+  integer,
+  list,
+  nullable,
+  optional,
+  record,
+  text,
+  withDefault,
+} from "../registry/schema.js";
+import { defineTool, MAX_LIMIT, paged, type Tool } from "../registry/tool.js";
+import { assumptionsShape, sourceShape } from "../workspace/settings-schema.js";
+import { analysis, whatIf, where } from "./shared.js";
+
+const source = {
+  file: text(),
+  kind: nullable(text()),
+  status: choice(["ok", "needs_setting", "unread", "ignored"]),
+  rows_read: integer(),
+  rows_skipped: integer("With rows_read, the file's data rows."),
+  columns: dictionary(text(), "Field to header."),
+  other_columns: list(text(), "Usable in where, sort, fields and group_by."),
+  inferred: list(text()),
+  problems: list(text()),
+  skipped: list(record({ reason: text(), rows: integer(), first_lines: list(integer()) })),
+  suggested_entry: optional(anyObject("Arguments for map_source.")),
+};
+
+const describeWorkspace = defineTool({
+  name: "describe_workspace",
+  title: "Describe the workspace",
+  toolset: "workspace",
+  description:
+    "Start here: what was read from each of the user's files, what was inferred, what was left out and why, and the columns to filter on.",
+  scope: "assets:read",
+  effect: "read",
+  input: {},
+  output: {
+    workspace: text(),
+    demo: flag(),
+    as_of: text(),
+    currency: text(),
+    assets: integer(),
+    failures: integer(),
+    options: integer(),
+    records_from: nullable(text()),
+    records_to: nullable(text()),
+    sources: paged(record(source), MAX_LIMIT),
+  },
+  run: async (_args, context) => (await analysis()).describeWorkspace(context),
+});
+
+const mapSource = defineTool({
+  name: "map_source",
+  title: "Say how to read a file",
+  toolset: "workspace",
+  description:
+    "Save how to read one file, when describe_workspace asks for a setting. Ask the user about a date order, unit or scale; never guess one.",
+  scope: "workspace:write",
+  effect: "write",
+  input: { ...sourceShape, replace: optional(flag("Start the entry afresh, where by default this adds to it.")) },
+  output: { ...source, entry: anyObject("The entry as saved in assetwright.json.") },
+  run: async (args, context) => (await analysis()).mapSource(args, context),
+});
+
+const setAssumptions = defineTool({
+  name: "set_assumptions",
+  title: "Show or save assumptions",
+  toolset: "workspace",
+  description:
+    "Show the costs, lives and rates in force, and save any that are given. A value in the user's files always beats an assumption.",
+  scope: "workspace:write",
+  effect: "write",
+  wrapper: "assumptions",
+  input: {
+    ...assumptionsShape,
+    unset: optional(list(choice(Object.keys(assumptionsShape)), "Keys to return to their defaults.")),
+  },
+  output: { changed: flag(), saved: anyObject("What assetwright.json holds."), assumptions: assumptionsUsed },
+  run: async (args, context) => (await analysis()).setAssumptions(args, context),
+});
+
+const summarize = defineTool({
+  name: "summarize",
+  title: "Total by group",
+  toolset: "workspace",
+  description:
+    "Counts, length, failure rates, yearly risk and a plan's spend, in total and by any columns. Use it rather than adding up a list.",
+  scope: "risk:analyze",
+  effect: "read",
+  input: {
+    kind: withDefault(
+      choice(["assets", "failures", "options", "plan"], "plan is the assets that plan_id funds."),
+      "assets",
+    ),
+    where,
+    group_by: optional(
+      list(text(), "Fields or file columns, such as material, install_decade, or year for failures.", 4),
+    ),
+    plan_id: optional(text("Adds this saved plan's spend to each group.")),
+    assumptions: whatIf,
+  },
+  output: {
+    kind: text(),
+    group_by: list(text()),
+    currency: text(),
+    totals: anyObject("Over every group."),
+    items: paged(record({ group: text(), count: integer() })),
+    assumptions: optional(assumptionsUsed),
+  },
+  async run(args, context) {
+    const { openPortfolio, savedPlan, summarize } = await analysis();
+    const plan = args.plan_id === undefined ? undefined : savedPlan(context.site, args.plan_id).result;
+    return summarize(await openPortfolio(context, args.assumptions), args, plan, context);
+  },
+});
+
+const listSaved = defineTool({
+  name: "list_saved",
+  title: "List saved plans",
+  toolset: "workspace",
+  description: "List the saved plans, newest first.",
+  scope: "risk:analyze",
+  effect: "read",
+  input: {},
+  output: { items: paged(record({ id: text(), kind: text() })) },
+  run: async (_args, { site }) => ({ items: (await analysis()).listSaved(site) }),
+});
+
+const getSaved = defineTool({
+  name: "get_saved",
+  title: "Reopen a saved plan",
+  toolset: "workspace",
+  description: "Reopen a saved plan as it was made, whatever the files say now.",
+  scope: "risk:analyze",
+  effect: "read",
+  aliases: { plan_id: "id" },
+  input: { id: text("A plan_id, from list_saved or from planning.") },
+  output: {
+    id: text(),
+    kind: text(),
+    saved_at: text(),
+    ...planShape,
+    selected_investments: paged(record(investmentShape), MAX_LIMIT),
+  },
+  async run({ id }, { site }) {
+    const { result, kind, saved_at } = (await analysis()).savedPlan(site, id);
+    return { id: result.plan_id, kind, saved_at, ...result };
+  },
+});
+
+const writeReport = defineTool({
+  name: "write_report",
+  title: "Write a report file",
+  toolset: "workspace",
+  description: "Export a saved plan, the one-year risk ranking or the asset list to the workspace's reports folder.",
+  scope: "workspace:write",
+  effect: "write",
+  aliases: { id: "plan_id" },
+  input: {
+    kind: withDefault(choice(["plan", "risks", "assets"]), "plan"),
+    plan_id: optional(text("The newest saved plan if left out.")),
+    where,
+    format: withDefault(choice(["csv"]), "csv"),
+    file: optional(text("A file name, with no folder.")),
+    overwrite: optional(flag("Replace a different file of that name.")),
+  },
+  output: { file: text("Relative to the workspace."), path: text(), rows: integer() },
+  run: async (args, context) => (await analysis()).writeReport(args, context),
+});
+
+export const workspaceTools: readonly Tool[] = [
+  describeWorkspace,
+  mapSource,
+  setAssumptions,
+  summarize,
+  listSaved,
+  getSaved,
+  writeReport,
+];

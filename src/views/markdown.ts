@@ -1,0 +1,55 @@
+/** The text form of any result. It is made from the structured form alone, so the two always say the same. */
+import { plainText } from "./text.js";
+
+type Fields = Record<string, unknown>;
+
+function isFields(value: unknown): value is Fields {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+const NEEDS_ESCAPING = /[^ -~]|[\\|<*`\]]/;
+
+function escaped(text: string): string {
+  return NEEDS_ESCAPING.test(text) ? plainText(text).replace(/[\\|<*`]|(?<=\])\(/g, "\\$&") : text;
+}
+
+function inline(value: unknown): string {
+  if (typeof value === "string") return escaped(value);
+  if (typeof value === "number") {
+    return String(Number.isInteger(value) || Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6)));
+  }
+  if (Array.isArray(value))
+    return value.length === 0 ? "none" : value.map(inline).join(isFields(value[0]) ? "; " : ", ");
+  if (!isFields(value)) return String(value ?? "n/a");
+  const entries = Object.entries(value).filter(([, each]) => each !== undefined);
+  return entries.length === 0
+    ? "none"
+    : `(${entries.map(([key, each]) => `${escaped(key)}: ${inline(each)}`).join(", ")})`;
+}
+
+function table(rows: Fields[]): string {
+  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const line = (cells: string[]): string => `| ${cells.join(" | ")} |\n`;
+  const body = rows.map((row) => line(columns.map((column) => (row[column] === undefined ? "" : inline(row[column])))));
+  return line(columns.map(escaped)) + line(columns.map(() => "---")) + body.join("");
+}
+
+function block(fields: Fields, heading: string): string {
+  let facts = "";
+  let sections = "";
+  for (const key in fields) {
+    const value = fields[key];
+    if (value === undefined || key === "notes" || (key === "next_cursor" && value === null)) continue;
+    if (isFields(value) && Object.keys(value).length > 0) {
+      sections += `\n${heading} ${escaped(key)}\n\n${block(value, `${heading}#`)}`;
+    } else if (Array.isArray(value) && isFields(value[0])) {
+      sections += `\n${heading} ${escaped(key)}\n\n${table(value as Fields[])}`;
+    } else facts += `- ${escaped(key)}: ${inline(value)}\n`;
+  }
+  const notes = Array.isArray(fields.notes) ? fields.notes.map((note) => `> ${inline(note)}\n\n`).join("") : "";
+  return notes + facts + sections;
+}
+
+export function toMarkdown(result: Fields): string {
+  return block(result, "##");
+}

@@ -1,0 +1,78 @@
+/** The top risks and a plan, for a terminal. */
+import type { Plan, RiskRow } from "../analysis/results.js";
+import { terminalTable, wrapped } from "./terminal.js";
+import { counted, grouped, percent } from "./text.js";
+
+const MOST_ROWS = 60;
+
+const orUnknown = (value: number | null, format: (value: number) => string): string =>
+  value === null ? "unknown" : format(value);
+
+function riskTable(risks: readonly RiskRow[]): string {
+  return terminalTable(risks, [
+    { title: "#", cell: (_row, index) => String(index + 1), isNumber: true },
+    { title: "Asset", cell: (row) => row.asset_id, isWhole: true },
+    { title: "Name", cell: (row) => row.name },
+    {
+      title: "Chance",
+      cell: (row) => orUnknown(row.probability_of_failure, (chance) => percent(chance, 0)),
+      isNumber: true,
+    },
+    { title: "Risk", cell: (row) => orUnknown(row.risk_cost, grouped), isNumber: true },
+    { title: "Evidence", cell: (row) => row.condition_assessment.split("; ")[0]! },
+  ]);
+}
+
+function workTable({ selected_investments: work }: Plan): string {
+  if (work.length === 0) return "  Nothing is funded.";
+  const table = terminalTable(work.slice(0, MOST_ROWS), [
+    { title: "#", cell: (row) => String(row.priority_rank), isNumber: true },
+    { title: "Asset", cell: (row) => row.asset_id, isWhole: true },
+    { title: "Name", cell: (row) => row.name },
+    { title: "Work", cell: (row) => row.intervention_type.replaceAll("_", " ") },
+    { title: "Metres", cell: (row) => (row.length_m === null ? "" : grouped(row.length_m)), isNumber: true },
+    { title: "Cost", cell: (row) => grouped(row.cost), isNumber: true },
+    { title: "Benefit", cell: (row) => grouped(row.benefit), isNumber: true },
+  ]);
+  return work.length > MOST_ROWS
+    ? `${table}\n  and ${grouped(work.length - MOST_ROWS)} more; --out FILE writes them all.`
+    : table;
+}
+
+function outcome(plan: Plan): string[] {
+  const { failures_per_year_before: before, failures_per_year_after: after, next_investment: next } = plan;
+  const proof = plan.optimal ? "Proven optimal" : `Within ${percent(plan.gap, 4)} of the best possible`;
+  const decimals = (before ?? 0) < 10 ? 2 : 1;
+  const lines = [
+    `Spends ${grouped(plan.budget_used)} on ${counted(plan.selected_investments.length, "asset")} for a benefit of ${grouped(plan.total_benefit)} in discounted risk removed.`,
+    `${proof} for ${plan.objective}, among ${counted(plan.options_considered, "option")} on ${counted(plan.assets_considered, "asset")}.`,
+    before !== null &&
+      `Failures a year go from ${before.toFixed(decimals)} to ${after!.toFixed(decimals)}, and yearly risk falls by ${orUnknown(plan.total_risk_reduction, percent)}.`,
+    plan.marginal_benefit_per_dollar > 0 &&
+      `Each further 1 ${plan.currency} of budget would buy ${plan.marginal_benefit_per_dollar.toFixed(2)} of benefit.`,
+    next &&
+      `Next in line: ${next.intervention_type} ${next.asset_id} (${next.name}), for ${grouped(next.extra_cost)} more.`,
+    plan.spend_below_cost > 0 && `${grouped(plan.spend_below_cost)} of the spend returns less than it costs.`,
+  ];
+  return lines.flatMap((line) => (line ? wrapped(line) : []));
+}
+
+export function planText(plan: Plan & { saved: boolean }, topRisks: readonly RiskRow[]): string {
+  const unfunded = plan.unfunded_top_risks.filter(({ asset_id: id }) =>
+    topRisks.some(({ asset_id: top }) => top === id),
+  );
+  const sections = [
+    plan.notes.map((note) => wrapped(note, "Note: ")),
+    [
+      `Most at risk in the ${counted(plan.horizon_months, "month")} from ${plan.assumptions.as_of} (${plan.currency})`,
+      riskTable(topRisks),
+    ],
+    [`The plan for ${grouped(plan.total_budget)} ${plan.currency}`, workTable(plan)],
+    outcome(plan),
+    unfunded.length > 0
+      ? ["Top risks left unfunded", ...unfunded.map(({ asset_id: id, reason }) => wrapped(`${id}: ${reason}`, "  "))]
+      : [],
+    plan.saved ? [`Saved as ${plan.plan_id}.`] : [],
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+}

@@ -1,0 +1,19 @@
+/** Small pieces of wording that every view shares. */
+
+/** Users' text on one line, without the control and invisible characters that could steer a terminal or hide words. */
+export function plainText(text: string): string {
+  return text.replace(/[\t\n\r\u2028\u2029]+/g, " ").replace(/[\p{Cc}\p{Cf}]/gu, "");
+}
+
+/** A whole number with thousands separators. Intl would do it, at the cost of loading its locale data. */
+export function grouped(value: number): string {
+  return String(Math.round(value)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${grouped(count)} ${count === 1 ? noun : plural}`;
+}
+
+export function percent(share: number, decimals = 1): string {
+  return `${(share * 100).toFixed(decimals)}%`;
+}

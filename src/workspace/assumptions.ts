@@ -1,0 +1,76 @@
+/** Lays the user's assumptions over the defaults that we ship. */
+import { readFileSync } from "node:fs";
+import type { Assumptions, Intervention, Override, Profile } from "../domain/risk/assumptions.js";
+import { type AssetClass, classOf } from "../domain/vocabulary.js";
+import { quote, ToolError } from "../registry/errors.js";
+import type { GivenAssumptions } from "./settings-schema.js";
+
+type Defaults = Omit<Assumptions, "as_of" | "currency" | "exchange_rate" | "overrides" | "profiles"> & {
+  version: number;
+  exchange_rates: Record<string, number>;
+  interventions: Record<string, Intervention[]>;
+  profiles: Record<AssetClass, Profile & { interventions: string }>;
+};
+
+const DEFAULTS: Defaults = JSON.parse(readFileSync(new URL("../../configs/assumptions.json", import.meta.url), "utf8"));
+
+/** Today where the user is, not in Greenwich. */
+export function today(): string {
+  const now = new Date();
+  return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+/** A layer's blanket prices are one more override, ahead of its specific ones. */
+function overridesOf({ cost_per_m, setup_cost, failure_cost, overrides = [] }: GivenAssumptions): Override[] {
+  const blanket = Object.entries({ cost_per_m, setup_cost, failure_cost }).filter(([, value]) => value !== undefined);
+  return blanket.length > 0 ? [Object.fromEntries(blanket), ...overrides] : overrides;
+}
+
+function profilesWith(changes: NonNullable<GivenAssumptions["interventions"]>): Assumptions["profiles"] {
+  const entries = Object.entries(DEFAULTS.profiles).map(([assetClass, profile]) => {
+    const mine = changes.filter(({ type }) => type === undefined || (classOf(type) ?? "other") === assetClass);
+    const interventions = DEFAULTS.interventions[profile.interventions]!.map((work) => {
+      const changed = mine.filter(({ intervention_type }) => intervention_type === work.intervention_type);
+      const { type: _type, ...merged } = Object.assign({}, work, ...changed);
+      return merged;
+    });
+    return [assetClass, { ...profile, interventions }];
+  });
+  return Object.fromEntries(entries);
+}
+
+/** Later layers win. The first must give `as_of` and `currency`. */
+export function resolveAssumptions(layers: readonly GivenAssumptions[]): Assumptions {
+  const given: GivenAssumptions = Object.assign({}, ...layers);
+  const { version: _version, exchange_rates: rates, interventions: _interventions, ...defaults } = DEFAULTS;
+  const { cost_per_m: _perM, setup_cost: _setup, failure_cost: _failure, interventions: _changes, ...plain } = given;
+
+  // A saved rate belongs to the currency that it was saved with.
+  const changedAt = layers.findLastIndex(({ currency }) => currency !== undefined && currency !== given.currency);
+  const sinceChange =
+    changedAt === -1 ? layers : layers.slice(layers.findIndex((layer, at) => at > changedAt && layer.currency));
+  const exchangeRate = sinceChange.findLast((layer) => layer.exchange_rate)?.exchange_rate ?? rates[given.currency!];
+  if (exchangeRate === undefined) {
+    const fix = `Set the assumption exchange_rate to the number of ${given.currency} in one US dollar.`;
+    throw new ToolError(
+      "invalid_arguments",
+      `The default costs are in US dollars, and no rate to ${given.currency} is known. ${fix}`,
+    );
+  }
+  const { records_from: from, records_to: to, as_of: asOf } = given;
+  if (from && to && from > to) {
+    throw new ToolError(
+      "invalid_arguments",
+      `records_from (${quote(from)}) must not be after records_to (${quote(to)}).`,
+    );
+  }
+  return {
+    ...defaults,
+    ...(plain as Partial<Assumptions>),
+    as_of: asOf!,
+    currency: given.currency!,
+    exchange_rate: exchangeRate,
+    overrides: layers.flatMap(overridesOf),
+    profiles: profilesWith(layers.flatMap(({ interventions = [] }) => interventions)),
+  };
+}

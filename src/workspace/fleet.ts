@@ -1,0 +1,66 @@
+/** Shows the register and its failures to the risk models. */
+import type { Day } from "../domain/calendar.js";
+import type { Asset, Fleet } from "../domain/risk/asset.js";
+import { type AssetClass, classOf, materialOf, wordsOf } from "../domain/vocabulary.js";
+import type { Failure } from "./kinds/failures.js";
+import type { Register } from "./register.js";
+
+export type Typing = Pick<Asset, "assetClass" | "family">;
+
+function remembered<T>(work: (text: string) => T): (text: string) => T {
+  const known = new Map<string, T>();
+  return (text) => {
+    const value = known.get(text) ?? work(text);
+    known.set(text, value);
+    return value;
+  };
+}
+
+export function typingOf(register: Register): (asset: number) => Typing {
+  const typing = remembered((type): Typing => {
+    const assetClass: AssetClass = classOf(type) ?? "other";
+    return { assetClass, family: assetClass === "other" ? wordsOf(type) || "other" : assetClass };
+  });
+  return (asset) => typing(register.text("type", asset) ?? "");
+}
+
+const NO_FAILURES: readonly Day[] = [];
+
+export function fleetOf(register: Register, failures: readonly Failure[]): Fleet {
+  const typing = typingOf(register);
+  const material = remembered(materialOf);
+  const days = new Array<Day[] | undefined>(register.count).fill(undefined);
+  for (const { asset, day } of failures) {
+    if (day !== undefined && !days[asset]?.push(day)) days[asset] = [day];
+  }
+  for (const each of days) each?.sort((a, b) => a - b);
+
+  const { numbers } = register;
+  return {
+    count: register.count,
+    failureDays: (index) => days[index] ?? NO_FAILURES,
+    asset(index): Asset {
+      const at = (values: Float64Array | undefined): number | undefined =>
+        values === undefined || Number.isNaN(values[index]) ? undefined : values[index];
+      const { assetClass, family } = typing(index);
+      return {
+        assetClass,
+        family,
+        material: material(register.text("material", index) ?? "") || undefined,
+        installed: at(numbers.install_date),
+        rehabilitated: at(numbers.rehab_date),
+        observedFrom: at(numbers.observed_from),
+        ended:
+          at(numbers.failed_date) ?? at(numbers.retired_date) ?? (at(numbers.in_service) === 0 ? -Infinity : undefined),
+        condition: at(numbers.condition),
+        criticality: at(numbers.criticality),
+        diameterMm: at(numbers.diameter_mm),
+        lengthM: at(numbers.length_m),
+        replacementCost: at(numbers.replacement_cost),
+        failureCost: at(numbers.failure_cost),
+        lifeYears: at(numbers.expected_life_years),
+        customers: at(numbers.customers),
+      };
+    },
+  };
+}

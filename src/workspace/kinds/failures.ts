@@ -1,0 +1,150 @@
+/** Reads failure records, and leaves out those that are not a failure of the asset now in the ground. */
+import { type Day, yearOf } from "../../domain/calendar.js";
+import { type AssetClass, wordsOf } from "../../domain/vocabulary.js";
+import { quote, ToolError } from "../../registry/errors.js";
+import { counted } from "../../views/text.js";
+import type { Register } from "../register.js";
+import type { Source } from "../source.js";
+import type { Column } from "../table/column.js";
+import { HOURS } from "../table/units.js";
+import { type Join, joinToRegister } from "./join.js";
+import { readDates } from "./read-dates.js";
+import { type Measure, moneyMeasure, readNumbers } from "./read-numbers.js";
+import { findDateLike } from "./recognise.js";
+
+export interface Failure {
+  asset: number;
+  /** Unset in a file that has no dates at all. Such a failure is on record, but no rate can use it. */
+  day: Day | undefined;
+  faultId: string | undefined;
+  faultType: string | undefined;
+  downtimeHours: number | undefined;
+  cost: number | undefined;
+  row: number;
+}
+
+export interface FailureTable {
+  source: Source<"failures">;
+  join: Join;
+  failures: Failure[];
+}
+
+const DID_NOT_HAPPEN =
+  /\b(cancel+ed|void(ed)?|duplicate|false alarm|no (leak|break|fault)( found)?|unfounded|deleted|rejected)\b/;
+const NOT_THE_MAIN =
+  /^(water |customer |private )?(service|hydrant|valve|meter|curb stop|lateral)s?( (line|pipe|connection|lead))?( (break|leak))?$/;
+const DOWNTIME: Measure = { units: HOURS, accepts: (hours) => hours >= 0, expected: "a number of hours" };
+const COST = moneyMeasure("an amount of money", (value) => value >= 0);
+
+/** Applies one of our rules, unless the user's own `where` has taken charge of that column. */
+function skipByWords(
+  source: Source<"failures">,
+  column: Column | undefined,
+  pattern: RegExp,
+  why: string,
+  applies: (row: number) => boolean,
+): void {
+  if (!column || Object.keys(source.entry.where ?? {}).some((name) => wordsOf(name) === wordsOf(column.header))) return;
+  const reasons = source.parseEach(column, (cell) =>
+    pattern.test(wordsOf(cell)) ? `${why} (${column.header} is ${quote(cell)})` : undefined,
+  );
+  for (let row = 0; row < source.rows; row++) {
+    const reason = reasons[column.codes[row]!];
+    if (reason && applies(row)) source.skip(row, reason);
+  }
+}
+
+function readDays(source: Source<"failures">): Float64Array | undefined {
+  const days = readDates(source, "date");
+  if (days) return days;
+  if (source.column("date"))
+    throw new ToolError("bad_workspace", "Its failures cannot be used until their dates are settled.");
+  const likely = source.isConfigured("date") ? undefined : findDateLike(source.unmapped);
+  const sentence = "No header names the date of failure, so these records cannot be used for failure rates.";
+  if (likely) {
+    source.report.warn(`${sentence} If ${quote(likely.header)} is it, add the suggested entry.`);
+    source.report.suggest({ columns: { date: likely.header } });
+  } else source.report.problem(sentence);
+  return undefined;
+}
+
+/** A replacement often keeps the old pipe's id, and must not inherit its breaks. */
+function timingFault(day: Day, installed: Day | undefined): string | undefined {
+  if (Number.isNaN(day)) return "no usable date";
+  if (installed === undefined || day >= installed) return undefined;
+  return yearOf(day) < yearOf(installed)
+    ? "dated in a year before the asset was installed, so it happened to an earlier one with the same id"
+    : "dated before the asset was installed, in that same year";
+}
+
+/** Counts each event once over many files. Two in one file on one day are two, unless they share an id. */
+export class EventLog {
+  readonly #counted = new Map<string, number>();
+
+  dropRepeats(source: Source<"failures">, failures: readonly Failure[]): Failure[] {
+    const here = new Map<string, number>();
+    const ids = new Set<string>();
+    let sameDay = 0;
+    const kept = failures.filter(({ asset, day, faultId, row }) => {
+      const key = `${asset} ${day ?? faultId ?? `${source.entry.file} ${row}`}`;
+      if (faultId && ids.size === ids.add(`${key} ${faultId}`).size) {
+        source.skip(row, "a duplicate of an earlier row, with the same id, asset and date");
+        return false;
+      }
+      const nth = (here.get(key) ?? 0) + 1;
+      here.set(key, nth);
+      if (nth <= (this.#counted.get(key) ?? 0)) source.skip(row, "the same event is already counted from another file");
+      else if (nth > 1) sameDay++;
+      return source.isIn(row);
+    });
+    for (const [key, count] of here) this.#counted.set(key, Math.max(count, this.#counted.get(key) ?? 0));
+    if (sameDay > 0) {
+      source.report.problem(
+        `The asset and day of an earlier row recur in ${counted(sameDay, "row")}; each counts as a failure of its own.`,
+      );
+    }
+    return kept;
+  }
+}
+
+export function readFailureTable(
+  source: Source<"failures">,
+  register: Register,
+  classOfAsset: (asset: number) => AssetClass,
+  log: EventLog,
+): FailureTable {
+  const join = joinToRegister(source, register);
+  const [faultIds, faultTypes] = [source.column("fault_id"), source.column("fault_type")];
+  const isOnMain = (row: number): boolean => {
+    const asset = join.assetOf(row);
+    return asset === undefined || ["water_main", "sewer_line"].includes(classOfAsset(asset));
+  };
+  skipByWords(source, source.column("status"), DID_NOT_HAPPEN, "cancelled or void", () => true);
+  skipByWords(source, faultTypes, NOT_THE_MAIN, "a break of a service or fitting, not of the main", isOnMain);
+  join.skipUnjoined();
+
+  const days = readDays(source);
+  const downtimes = readNumbers(source, "downtime_hours", DOWNTIME)?.values;
+  const costs = readNumbers(source, "cost", COST)?.values;
+  const known = (value: number | undefined): number | undefined => (Number.isNaN(value) ? undefined : value);
+  const failures: Failure[] = [];
+  for (let row = 0; row < source.rows; row++) {
+    if (!source.isIn(row)) continue;
+    const asset = join.assetOf(row)!;
+    const fault = days && timingFault(days[row]!, register.number("install_date", asset));
+    if (fault) source.skip(row, fault);
+    else {
+      const [faultId, faultType] = [faultIds?.at(row) || undefined, faultTypes?.at(row) || undefined];
+      failures.push({
+        asset,
+        day: days?.[row],
+        faultId,
+        faultType,
+        downtimeHours: known(downtimes?.[row]),
+        cost: known(costs?.[row]),
+        row,
+      });
+    }
+  }
+  return { source, join, failures: log.dropRepeats(source, failures) };
+}

@@ -1,0 +1,65 @@
+/** Reads a header: which field it names, and in what unit. */
+import { wordsOf } from "../../domain/vocabulary.js";
+import { KINDS } from "../settings-schema.js";
+import { currencyOf, isUnitWord } from "../table/units.js";
+import { type FieldSpec, specsOf } from "./fields.js";
+
+export interface Header {
+  /** Its words run together, without the unit. */
+  key: string;
+  /** The same with the unit, which may after all be part of the name, as in "install year". */
+  fullKey: string;
+  /** Words in brackets or at the end that may give a unit, in lower case. */
+  unitWords: string[];
+  currency: string | undefined;
+  /** Shapefiles cut names to ten characters. */
+  mayBeCut: boolean;
+}
+
+/** Words that may lead a header without changing which field it is. */
+const QUALIFIERS = /^(asset|equipment|watermain|pipe|main|segment|deck|nominal|current|estimated|est|total)+/;
+
+export function readHeader(header: string): Header {
+  const marks = header.match(/[$€£¥₹%]/g) ?? [];
+  const bracketed = wordsOf((header.match(/[([][^)\]]*[)\]]/g) ?? []).join(" "));
+  const words = wordsOf(header.replace(/[([][^)\]]*[)\]]/g, " ")).split(" ");
+  const fullKey = words.join("");
+  const trailing: string[] = [];
+  while (words.length > 1 && isUnitWord(words.at(-1)!)) trailing.unshift(words.pop()!);
+  // "Length in feet" is not in inches.
+  const stated = [...trailing, ...bracketed.split(" "), ...marks].filter(
+    (word, at, all) => word && (word !== "in" || at === all.length - 1 || all[at + 1] === ""),
+  );
+  return {
+    key: words.join(""),
+    fullKey,
+    unitWords: stated.filter((word) => !currencyOf(word)),
+    currency: stated.map(currencyOf).find(Boolean),
+    mayBeCut: header.length === 10,
+  };
+}
+
+export const CUT_SHORT = 1000;
+
+/** How well a header names a field: lower is better, and undefined is not at all. */
+export function rankOf({ key, fullKey, mayBeCut }: Header, { names }: FieldSpec): number | undefined {
+  const keys = [fullKey, key, fullKey.replace(QUALIFIERS, ""), key.replace(QUALIFIERS, "")];
+  const exact = names.findIndex((name) => keys.includes(name));
+  if (exact !== -1) return exact * 2 + Number(!keys.slice(0, 2).includes(names[exact]!));
+  const cut = mayBeCut ? names.findIndex((name) => keys.some((each) => each.length >= 5 && name.startsWith(each))) : -1;
+  return cut === -1 ? undefined : CUT_SHORT + cut;
+}
+
+const KNOWN_NAMES = new Set(KINDS.flatMap((kind) => Object.values(specsOf(kind)).flatMap(({ names }) => names)));
+
+/** How many different known names a row holds: high for a header, low for a title or a row of data. */
+export function countKnownHeaders(cells: readonly string[]): number {
+  const found = new Set<string>();
+  for (const cell of cells) {
+    if (cell.length > 60 || (!/^\s*\p{L}../u.test(cell) && !/^\s*id\s*$/i.test(cell))) continue;
+    const { key, fullKey } = readHeader(cell);
+    const name = [fullKey, key, key.replace(QUALIFIERS, "")].find((each) => KNOWN_NAMES.has(each));
+    if (name) found.add(name);
+  }
+  return found.size;
+}

@@ -1,0 +1,93 @@
+/** Ties the rows of a failures or options table to the register. */
+import { type AssetClass, classOf } from "../../domain/vocabulary.js";
+import { quote, ToolError } from "../../registry/errors.js";
+import { counted } from "../../views/text.js";
+import type { Register } from "../register.js";
+import type { Source } from "../source.js";
+import type { Column } from "../table/column.js";
+import { readHeader } from "./headers.js";
+import { idLikeColumns, isSystemId, stemOf } from "./recognise.js";
+
+type Referring = Source<"failures"> | Source<"options">;
+
+export interface Join {
+  /** The asset that a row names, whether or not the row is in. */
+  assetOf(row: number): number | undefined;
+  /** Leaves out the rows that name no asset, and says so. */
+  skipUnjoined(): void;
+}
+
+function joinedShare(column: Column, register: Register, assetClass: AssetClass | undefined): number {
+  const sample = column.sample();
+  return sample.filter((cell) => register.referredTo(cell, assetClass) !== undefined).length / (sample.length || 1);
+}
+
+/** Numbers in any column may match ids by chance, so values only choose among headers that could mean an asset. */
+function findReference(source: Referring, register: Register, assetClass: AssetClass | undefined): Column | undefined {
+  const named = source.column("asset_id");
+  if (source.isConfigured("asset_id") || (named && joinedShare(named, register, assetClass) >= 0.5)) return named;
+
+  const keyOf = ({ header }: Column): string => readHeader(header).fullKey;
+  const registerKeys = register.tables.flatMap(({ ids }) =>
+    ids && !isSystemId(ids) && keyOf(ids) !== "id" ? keyOf(ids) : [],
+  );
+  const idLike = idLikeColumns(source.unmapped);
+  const isTextual = (column: Column): boolean => column.sample().some((cell) => /\p{L}/u.test(cell));
+  const couldMeanAsset = (column: Column): boolean =>
+    registerKeys.includes(keyOf(column)) ||
+    isTextual(column) ||
+    (idLike.includes(column) && /asset|pipe|main|equip|facility|feature|unit/.test(keyOf(column)));
+  const [best] = source.unmapped
+    .filter(couldMeanAsset)
+    .map((column) => ({ column, share: joinedShare(column, register, assetClass) }))
+    .sort((a, b) => b.share - a.share);
+  if (best && best.share >= 0.5) {
+    source.report.infer(`${best.column.header} names the asset, since its values match the register's.`);
+    source.assign("asset_id", best.column);
+    return best.column;
+  }
+  const likely = idLike.find((column) => joinedShare(column, register, assetClass) >= 0.5);
+  if (likely && !named) source.report.suggest({ columns: { asset_id: likely.header } });
+  return named;
+}
+
+export function joinToRegister(source: Referring, register: Register): Join {
+  if (register.count === 0)
+    throw new ToolError("bad_workspace", "Its rows refer to assets, but no table of assets was read.");
+  const assetClass = classOf(stemOf(source.entry.file));
+  const column = findReference(source, register, assetClass);
+  if (!column) {
+    const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;
+    throw new ToolError("bad_workspace", `No column was found that names the asset. ${fix}`);
+  }
+  const assets = column.values.map((cell) => (cell === "" ? undefined : register.referredTo(cell, assetClass)));
+  const assetOf = (row: number): number | undefined => assets[column.codes[row]!];
+
+  function skipUnjoined(): void {
+    const strangers: string[] = [];
+    let considered = 0;
+    for (let row = 0; row < source.rows; row++) {
+      if (!source.isIn(row)) continue;
+      considered++;
+      const cell = column!.at(row);
+      if (cell === "") source.skip(row, `no asset in ${column!.header}`);
+      else if (!assetClass && register.sharedIds.has(cell)) {
+        source.skip(
+          row,
+          "its id belongs to assets of two types; put the type in the file's name, as in main_breaks.csv",
+        );
+      } else if (assetOf(row) === undefined) {
+        strangers.push(cell);
+        source.skip(row, `its ${column!.header} does not join to any asset in the register`);
+      }
+    }
+    if (strangers.length === 0) return;
+    const examples = `Ids that join to no asset include ${[...new Set(strangers)].slice(0, 3).map(quote).join(", ")}.`;
+    if (strangers.length <= considered / 2) source.report.problem(examples);
+    else {
+      const fix = `Check that "columns": {"asset_id": ...} names the same id in this file and in the register.`;
+      source.report.warn(`Most of its rows (${counted(strangers.length, "row")}) are left out. ${examples} ${fix}`);
+    }
+  }
+  return { assetOf, skipUnjoined };
+}

@@ -1,0 +1,84 @@
+/** Reads the user's own options, which replace the default ones of the assets that they name. */
+import type { GivenOption } from "../../domain/plan/options.js";
+import { ToolError } from "../../registry/errors.js";
+import type { Register } from "../register.js";
+import type { Source } from "../source.js";
+import { SHARE, YEARS } from "../table/units.js";
+import { joinToRegister } from "./join.js";
+import { type Measure, moneyMeasure, readNumbers } from "./read-numbers.js";
+
+export interface OptionRow extends GivenOption {
+  asset: number;
+  row: number;
+}
+
+export interface OptionTable {
+  source: Source<"options">;
+  options: OptionRow[];
+}
+
+const MEASURES = {
+  cost: moneyMeasure("an amount of money", (value) => value >= 0),
+  benefit: moneyMeasure("an amount of money", () => true),
+  expected_risk_reduction: {
+    units: SHARE,
+    accepts: (share) => share >= 0 && share <= 1,
+    expected: "a share from 0 to 1, or a percentage",
+    unstated: {
+      infer: (values) =>
+        values[values.length >> 1]! > 1
+          ? { unit: "percent", because: "since most values are above 1" }
+          : { unit: "share", because: "" },
+      choices: ["%", "share"],
+    },
+  },
+  effect_years: {
+    units: YEARS,
+    accepts: (years) => years > 0 && years <= 500,
+    expected: "a number of years up to 500",
+  },
+} satisfies Record<string, Measure>;
+
+export function readOptionTable(source: Source<"options">, register: Register): OptionTable {
+  const join = joinToRegister(source, register);
+  join.skipUnjoined();
+  const types = source.column("intervention_type");
+  if (!types || !source.column("cost")) {
+    throw new ToolError(
+      "bad_workspace",
+      `Options need an intervention_type and a cost. Name their headers under "columns" in assetwright.json.`,
+    );
+  }
+  const columns = (["cost", "benefit", "expected_risk_reduction", "effect_years"] as const).map((field) => {
+    const column = source.column(field);
+    const values = readNumbers(source, field, MEASURES[field])?.values;
+    if (column && !values)
+      throw new ToolError("bad_workspace", `Its options cannot be used until ${column.header} is settled.`);
+    return { field, column, values };
+  });
+
+  const options: OptionRow[] = [];
+  for (let row = 0; row < source.rows; row++) {
+    if (!source.isIn(row)) continue;
+    const cells = columns.map(({ values }) => (Number.isNaN(values?.[row]) ? undefined : values?.[row]));
+    const [cost, benefit, riskReduction, effectYears] = cells;
+    // Falling back on a default here would plan with a figure that the user did not give.
+    const unreadable = columns.find(
+      ({ column, field }, at) => cells[at] === undefined && (field === "cost" || column?.at(row)),
+    );
+    if (unreadable) source.skip(row, `no usable ${unreadable.field}`);
+    else if (types.at(row) === "") source.skip(row, "no intervention_type");
+    else
+      options.push({
+        asset: join.assetOf(row)!,
+        row,
+        interventionType: types.at(row),
+        cost: cost!,
+        benefit,
+        riskReduction,
+        effectYears,
+      });
+  }
+  if (options.some(({ cost }) => !Number.isInteger(cost))) source.report.infer("Costs are rounded up to whole units.");
+  return { source, options };
+}

@@ -1,0 +1,168 @@
+/** Reads a field of numbers, settling its decimal mark, its unit and its currency for the whole column. */
+import { quote, ToolError } from "../../registry/errors.js";
+import type { Kind } from "../settings-schema.js";
+import type { Source } from "../source.js";
+import type { Column } from "../table/column.js";
+import {
+  type DecimalMark,
+  isAmbiguous,
+  numberIn,
+  parseQuantity,
+  provenMarks,
+  type Quantity,
+} from "../table/numbers.js";
+import { MONEY, type Units } from "../table/units.js";
+import { type FieldOf, specsOf } from "./fields.js";
+import { readHeader } from "./headers.js";
+
+export interface Measure {
+  units: Units;
+  accepts(value: number): boolean;
+  /** What `accepts` lets through, in words. */
+  expected: string;
+  /** For a measure that has no meaning without a unit. */
+  unstated?: {
+    /** The unit that these bare values settle, with the reason. */
+    infer(values: number[]): { unit: string; because: string } | undefined;
+    choices: string[];
+  };
+}
+
+export interface Numbers {
+  /** In the unit that we keep; NaN where there is no value. */
+  values: Float64Array;
+  /** The column's own unit, as a multiple of ours. */
+  factor: number;
+}
+
+export function moneyMeasure(expected: string, accepts: (value: number) => boolean): Measure {
+  return { units: MONEY, expected, accepts: (value) => Math.abs(value) <= 1e13 && accepts(value) };
+}
+
+type Quantities = readonly (Quantity | undefined)[];
+
+/** The mark for cells such as 1,200 that their own column does not settle. */
+function markFromContext(source: Source, example: Quantity, isMoney: boolean): DecimalMark | undefined {
+  const specs = specsOf(source.kind);
+  const numeric = [...source.mapped].filter(([field]) => specs[field]?.holds === "number");
+  const marks = provenMarks(numeric.flatMap(([, column]) => column.sample().map(parseQuantity)));
+  if (marks.length === 1) return marks[0];
+  // Money is not written to three decimals, so "1,200" is thousands, and so, quite possibly, is "€1.200".
+  const hasComma = example.withDot > example.withComma === example.withDot > 0;
+  if (isMoney && hasComma) return ".";
+  return source.table.delimiter === "," && !(isMoney && example.currency) ? "." : undefined;
+}
+
+/** Null if the column cannot be read. Undefined if each cell can speak for itself. */
+function settleMark(
+  source: Source,
+  column: Column,
+  quantities: Quantities,
+  isMoney: boolean,
+): DecimalMark | undefined | null {
+  if (source.entry.decimal) return source.entry.decimal;
+  const marks = provenMarks(quantities);
+  if (marks.length === 1) {
+    if (marks[0] === ",") source.report.infer(`${column.header}: the decimal mark is a comma.`);
+    return marks[0];
+  }
+  const doubtful = quantities.findIndex((quantity) => quantity && isAmbiguous(quantity));
+  if (doubtful === -1 || marks.length > 1) return undefined;
+
+  const example = quantities[doubtful]!;
+  const cell = quote(column.values[doubtful]);
+  const mark = markFromContext(source, example, isMoney);
+  if (mark) {
+    source.report.infer(
+      `${column.header}: ${cell} is read as ${numberIn(example, mark)}; the "decimal" setting changes that.`,
+    );
+    return mark;
+  }
+  const why = `its decimal mark is ambiguous, as ${cell} could be ${example.withDot} or ${example.withComma}`;
+  return source.needsSetting(column, why, [{ decimal: "." }, { decimal: "," }]) ?? null;
+}
+
+/** The factor for cells that carry no unit of their own. Undefined, with a message, if nothing settles it. */
+function settleUnit<K extends Kind>(
+  source: Source<K>,
+  field: FieldOf<K>,
+  measure: Measure,
+  bare: number[],
+  own: Set<string>,
+): number | undefined {
+  const column = source.column(field)!;
+  const { units, unstated } = measure;
+  const given = source.details(field).unit?.toLowerCase();
+  if (given !== undefined) {
+    if (units.has(given) || given === "1") return units.get(given) ?? 1;
+    throw new ToolError(
+      "invalid_arguments",
+      `${quote(given)} is not a unit of ${field}. Use one of: ${[...units.keys(), "1"].join(" ")}.`,
+    );
+  }
+  const ask = (why: string, choices: string[]): undefined =>
+    source.needsSetting(
+      column,
+      why,
+      choices.map((unit) => ({ columns: { [field]: { from: column.header, unit } } })),
+    );
+
+  const { unitWords } = readHeader(column.header);
+  if (unitWords.includes("per") || /\/\s*\p{L}/u.test(column.header))
+    return ask("its header reads as a rate, not a total", ["1"]);
+  const stated = unitWords.find((word) => units.has(word));
+  if (stated) return units.get(stated);
+  if (!unstated) return 1;
+
+  const [ownUnit] = own;
+  if (bare.length === 0) return units.get(ownUnit ?? "") ?? 1;
+  const inferred = unitWords.length === 0 ? unstated.infer(bare) : undefined;
+  if (!inferred) return ask("its unit is not stated, and its values do not settle it", unstated.choices);
+  if (inferred.because) source.report.infer(`${column.header}: the unit is ${inferred.unit}, ${inferred.because}.`);
+  return units.get(inferred.unit);
+}
+
+/** Undefined if the field has no column, or the column needs a setting first. */
+export function readNumbers<K extends Kind>(
+  source: Source<K>,
+  field: FieldOf<K>,
+  measure: Measure,
+): Numbers | undefined {
+  const column = source.column(field);
+  if (!column) return undefined;
+  const isMoney = measure.units === MONEY;
+  const quantities = source.parseEach(column, parseQuantity);
+  const mark = settleMark(source as Source, column, quantities, isMoney);
+  if (mark === null) return undefined;
+
+  const written = quantities.map((quantity) => (quantity ? numberIn(quantity, mark) : Number.NaN));
+  const bare: number[] = [];
+  for (let row = 0; row < source.rows; row += Math.ceil(source.rows / 20_000)) {
+    const code = column.codes[row]!;
+    if (quantities[code]?.unit === "" && written[code]! > 0) bare.push(written[code]!);
+  }
+  const ownUnits = new Set(
+    quantities.flatMap((quantity) => (quantity && measure.units.has(quantity.unit) ? quantity.unit : [])),
+  );
+  const factor = settleUnit(
+    source,
+    field,
+    measure,
+    bare.sort((a, b) => a - b),
+    ownUnits,
+  );
+  if (factor === undefined) return undefined;
+
+  if (isMoney) {
+    const marked = [readHeader(column.header).currency, ...new Set(quantities.map((quantity) => quantity?.currency))];
+    source.currencies.set(column.header, new Set(marked.filter((currency) => currency !== undefined)));
+  }
+  const values = written.map((number, code) => {
+    const unit = quantities[code]?.unit;
+    const multiple = unit ? (measure.units.get(unit) ?? Number.NaN) : factor;
+    // Twelve digits are more than any file means, and drop the dust that makes 6 inches 152.39999999999998 mm.
+    const value = multiple === 1 ? number : Number((number * multiple).toPrecision(12));
+    return measure.accepts(value) ? value : Number.NaN;
+  });
+  return { values: source.spread(column, values, measure.expected), factor };
+}

@@ -1,0 +1,103 @@
+/** Condition and criticality, from words, numbers or letters onto a scale of 1 to 5. */
+import { wordsOf } from "../../domain/vocabulary.js";
+import { quote, ToolError } from "../../registry/errors.js";
+import type { Source } from "../source.js";
+import type { Column } from "../table/column.js";
+import { numberIn, parseQuantity } from "../table/numbers.js";
+import { readHeader } from "./headers.js";
+
+type ScaleField = "condition" | "criticality";
+
+/** The words for levels 1 to 5. */
+const WORDS: Record<ScaleField, string[]> = {
+  condition: [
+    "excellent|very good|new|like new|as new",
+    "good",
+    "fair|average|moderate|adequate|satisfactory",
+    "poor|bad|marginal",
+    "critical|very poor|very bad|failed|failing",
+  ],
+  criticality: [
+    "very low|negligible|minimal",
+    "low|minor",
+    "medium|moderate|normal|average",
+    "high|major",
+    "very high|critical|extreme|severe",
+  ],
+};
+
+/** The marks that stand for level 1 and level 5. */
+interface Ends {
+  best: number;
+  worst: number;
+}
+
+/** A number, or a letter grade as its place in the alphabet. */
+function markOf(cell: string): number | undefined {
+  if (/^[a-f]$/i.test(cell)) return cell.toUpperCase().charCodeAt(0) - 64;
+  const quantity = parseQuantity(cell);
+  if (!quantity || !["", "%"].includes(quantity.unit)) return undefined;
+  return Math.min(...[numberIn(quantity, "."), numberIn(quantity, ",")].filter(Number.isFinite));
+}
+
+function configuredEnds(source: Source<"assets">, field: ScaleField): Ends | undefined {
+  const given = source.details(field);
+  if (given.best === undefined && given.worst === undefined) return undefined;
+  const [best, worst] = [given.best, given.worst].map((end) => markOf(end ?? ""));
+  if (best !== undefined && worst !== undefined && best !== worst) return { best, worst };
+  throw new ToolError(
+    "invalid_arguments",
+    `columns.${field} needs a "best" and a different "worst", each a number or a letter from A to F.`,
+  );
+}
+
+function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, marks: number[]): Ends | undefined {
+  const { header } = column;
+  if (field === "condition" && /[bp]ci$/.test(readHeader(header).key)) {
+    source.report.infer(`${header}: a standard condition index, from 100 (best) to 0.`);
+    return { best: 100, worst: 0 };
+  }
+  // Not the very highest, so that a stray 99 is off the scale and does not stretch it.
+  const high = marks.sort((a, b) => a - b)[Math.floor((marks.length - 1) * 0.98)]!;
+  const top = [5, 10, 100].find((end) => high <= end) ?? high;
+  const hasLetters = column.sample().some((cell) => /^[a-f]$/i.test(cell));
+  if (field === "criticality" && !hasLetters && high > 1) {
+    source.report.infer(
+      `${header}: read as a scale from 1 to ${top}, higher being more critical; "best" and "worst" in its columns entry change that.`,
+    );
+    return { best: 1, worst: top };
+  }
+  const [low, end] = hasLetters ? ["A", "F"] : [top > 5 || marks[0]! < 1 ? 0 : 1, top];
+  const choices = [
+    [low, end],
+    [end, low],
+  ].map(([best, worst]) => ({ columns: { [field]: { from: header, best, worst } } }));
+  return source.needsSetting(
+    column,
+    `the direction of its ${field} scale is unknown, as ${quote(end)} could be best or worst`,
+    choices,
+  );
+}
+
+/** Levels from 1 to 5, NaN where there is none. */
+export function readScale(source: Source<"assets">, field: ScaleField): Float64Array | undefined {
+  const column = source.column(field);
+  if (!column) return undefined;
+  // "2 - Good" says its direction itself.
+  const patterns = WORDS[field].map((words) => new RegExp(`^(\\d+ )?(${words})( \\d+| condition)?$`));
+  const levels = source.parseEach(column, (cell) => patterns.findIndex((pattern) => pattern.test(wordsOf(cell))) + 1);
+  const marks = source.parseEach(column, markOf);
+  const rowMarks = Array.from(column.codes, (code) => marks[code]).filter((mark) => mark !== undefined);
+  const ends =
+    configuredEnds(source, field) ?? (rowMarks.length > 0 ? inferEnds(source, field, column, rowMarks) : undefined);
+
+  const values = levels.map((level, code) => {
+    const mark = marks[code];
+    if (level || mark === undefined) return level || Number.NaN;
+    if (!ends) return null;
+    const share = (mark - ends.best) / (ends.worst - ends.best);
+    return share >= 0 && share <= 1 ? 1 + 4 * share : Number.NaN;
+  });
+  const words = WORDS[field].map((each) => each.split("|")[0]).join(", ");
+  return source.spread(column, values, ends ? `on its scale of ${ends.best} to ${ends.worst}` : `one of ${words}`);
+}

@@ -1,0 +1,58 @@
+/** From a table as it was read to a source of a known kind, or to a report of why not. */
+import type { Day } from "../domain/calendar.js";
+import { counted } from "../views/text.js";
+import { findDateLike, findUniqueId, isOwnExport, matchColumns, recogniseKind } from "./kinds/recognise.js";
+import { atLines, type Report } from "./report.js";
+import { KINDS, type SourceEntry } from "./settings-schema.js";
+import { Source } from "./source.js";
+import type { Flaw, Table } from "./table/read.js";
+
+const FLAWS: Record<Flaw, string> = {
+  open_quote: "a quote opens and never closes",
+  extra_cells:
+    "more cells than the header, so its values are out of line; put quotes around text that holds the delimiter",
+  repeated_header: "the header again",
+  note: "a note, not a row of the table",
+};
+
+/** The likeliest entry for a table that we could not place. */
+function guessEntry({ columns }: Table): Omit<SourceEntry, "file"> {
+  const asFailures = matchColumns(columns, "failures", new Map());
+  if (asFailures.has("date") && columns.length <= 3) return { kind: "failures" };
+  const id = findUniqueId(columns) ?? columns[0]!;
+  const date = findDateLike(columns.filter((column) => column !== id));
+  return { kind: "assets", columns: { asset_id: id.header, ...(date && { install_date: date.header }) } };
+}
+
+export function openSource(table: Table, report: Report, asOf: Day): Source | undefined {
+  const { entry } = report;
+  report.rows = table.lines.length + Object.values(table.flawedLines).flat().length;
+  report.otherColumns = table.columns.map(({ header }) => header);
+  if (isOwnExport(table.columns)) {
+    report.reject("ignored", "assetwright exported it, so it is not read as data.");
+    return undefined;
+  }
+  const kind = KINDS.find((each) => each === entry.kind) ?? recogniseKind(entry.file, table.columns);
+  if (!kind && table.columns.length === 1 && /\.txt$/i.test(entry.file)) {
+    report.reject("ignored", 'It reads as prose, not as a table. If it is one, give its "kind" in assetwright.json.');
+    return undefined;
+  }
+  if (!kind) {
+    report.suggest(guessEntry(table));
+    const fix =
+      'Correct the suggested entry and add it to assetwright.json (map_source does it), or give "kind": "ignore".';
+    report.reject("unread", `Its headers do not say which kind of table it is (${KINDS.join(", ")}). ${fix}`);
+    return undefined;
+  }
+
+  report.kind = kind;
+  for (const [flaw, lines] of Object.entries(table.flawedLines)) {
+    for (const line of lines) report.skip(FLAWS[flaw as Flaw], line);
+  }
+  const { unevenLines } = table;
+  if (unevenLines.length > 0) {
+    const sentence = `The number of cells is not the header's in ${counted(unevenLines.length, "row")} (${atLines(unevenLines)})`;
+    report.problem(`${sentence}; they are read from the left, so check that none is cut short or shifted.`);
+  }
+  return new Source(kind, table, report, asOf);
+}

@@ -1,0 +1,186 @@
+/** Every asset table merged by id, as typed columns. Assets are in id order, so every tie breaks by id. */
+import type { AssetClass } from "../domain/vocabulary.js";
+import { quote } from "../registry/errors.js";
+import { counted } from "../views/text.js";
+import { IdIndex } from "./ids.js";
+import { type AssetTable, NUMBER_FIELDS, type NumberField, TEXT_FIELDS, type TextField } from "./kinds/assets.js";
+import { stemOf } from "./kinds/recognise.js";
+import { Stack } from "./stack.js";
+import type { Field } from "./where.js";
+
+interface Merge {
+  table: AssetTable;
+  row: number;
+  id: string;
+}
+
+function repeatReason({ source }: AssetTable, row: number, earlierRow: number): string {
+  const isCopy = source.table.columns.every((column) => column.at(row) === column.at(earlierRow));
+  return isCopy ? "a duplicate of an earlier row" : "a duplicate id with other values, where the first row is kept";
+}
+
+export class Register {
+  readonly ids: readonly string[];
+  readonly numbers: Partial<Record<NumberField, Float64Array>> = {};
+  readonly texts: Partial<Record<TextField, readonly string[]>> = {};
+  /** The files' own columns, by header. */
+  readonly ownFields: ReadonlyMap<string, Field>;
+  /** Ids that several classes of asset use. All but the first class's assets are known as "class:id". */
+  readonly sharedIds = new Set<string>();
+  readonly #index = new IdIndex();
+  readonly #stack: Stack;
+  #byName: Map<string, number[]> | undefined;
+
+  constructor(
+    readonly tables: readonly AssetTable[],
+    checkpoint: () => void,
+  ) {
+    this.#stack = new Stack(tables.map(({ source }) => source));
+    const { ids, origins, merges } = this.#gather();
+    checkpoint();
+    const order = Int32Array.from(ids.keys()).sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1));
+    const sortedOrigins = order.map((arrival) => origins[arrival]!);
+    this.ids = Array.from(order, (arrival) => ids[arrival]!);
+    for (const [index, id] of this.ids.entries()) this.#index.set(id, index);
+    this.#index.reindex();
+    this.ownFields = this.#stack.ownFields((asset) => sortedOrigins[asset]!);
+
+    for (const field of NUMBER_FIELDS.filter((each) => tables.some(({ numbers }) => numbers[each]))) {
+      checkpoint();
+      const read = (index: number, row: number): number | undefined => knownNumber(tables[index]!, field, row);
+      const values = new Float64Array(this.count);
+      for (let asset = 0; asset < values.length; asset++)
+        values[asset] = this.#stack.find(sortedOrigins[asset]!, read) ?? Number.NaN;
+      this.numbers[field] = values;
+    }
+    for (const field of TEXT_FIELDS.filter((each) => tables.some(({ texts }) => texts[each]))) {
+      const read = (index: number, row: number): string | undefined =>
+        tables[index]!.texts[field]?.at(row) || undefined;
+      this.texts[field] = Array.from(sortedOrigins, (origin) => this.#stack.find(origin, read) ?? "");
+    }
+    this.#reportConflicts(merges);
+  }
+
+  get count(): number {
+    return this.ids.length;
+  }
+
+  number(field: NumberField, asset: number): number | undefined {
+    const value = this.numbers[field]?.[asset];
+    return Number.isNaN(value) ? undefined : value;
+  }
+
+  text(field: TextField, asset: number): string | undefined {
+    return this.texts[field]?.[asset] || undefined;
+  }
+
+  withId(id: string): number | undefined {
+    return this.#index.find(id);
+  }
+
+  /** The assets whose name or serial number this is. */
+  named(name: string): readonly number[] {
+    if (!this.#byName) {
+      const byName = new Map<string, number[]>();
+      const serials = [...this.ownFields].filter(([header]) => /^serial[ _]?(n(o|um|umber)\.?)?$/i.test(header));
+      for (let asset = 0; asset < this.count; asset++) {
+        const labels = [this.text("name", asset), ...serials.map(([, field]) => field.cell(asset))];
+        for (const label of new Set(labels.filter(Boolean).map((each) => String(each).toLowerCase()))) {
+          if (!byName.get(label)?.push(asset)) byName.set(label, [asset]);
+        }
+      }
+      this.#byName = byName;
+    }
+    return this.#byName.get(name.trim().toLowerCase()) ?? [];
+  }
+
+  /** The asset that a row of another table refers to. `assetClass` is what that table is about, if it says. */
+  referredTo(reference: string, assetClass: AssetClass | undefined): number | undefined {
+    const qualified =
+      assetClass && this.sharedIds.has(reference) ? this.#index.exactly(`${assetClass}:${reference}`) : undefined;
+    const found = qualified ?? this.#index.find(reference);
+    if (found !== undefined) return found;
+    const named = this.named(reference);
+    return named.length === 1 ? named[0] : undefined;
+  }
+
+  #gather(): { ids: string[]; origins: number[]; merges: Merge[] } {
+    const ids: string[] = [];
+    const origins: number[] = [];
+    const merges: Merge[] = [];
+    const stack = this.#stack;
+    for (const [tableIndex, table] of this.tables.entries()) {
+      const { source, fileClass } = table;
+      const before = ids.length;
+      const rowPrefix = this.tables.length > 1 ? `${stemOf(source.entry.file)}-` : "";
+      const sharedBefore = this.sharedIds.size;
+      for (let row = 0; row < source.rows; row++) {
+        if (!source.isIn(row)) continue;
+        let id = table.ids?.at(row) ?? `${rowPrefix}${row + 1}`;
+        // Within one file "007" and "7" are two assets; from a later file, either is the one already known.
+        const loose = before > 0 ? this.#index.find(id) : undefined;
+        let known = loose !== undefined && loose < before ? loose : this.#index.exactly(id);
+        const knownClass =
+          known === undefined ? undefined : this.tables[stack.sourceIndexOf(origins[known]!)]!.fileClass;
+        if (fileClass && knownClass && knownClass !== fileClass) {
+          this.sharedIds.add(id);
+          id = `${fileClass}:${id}`;
+          known = this.#index.exactly(id);
+        }
+        if (known === undefined) {
+          this.#index.set(id, ids.push(id) - 1);
+          origins.push(stack.originOf(tableIndex, row));
+          continue;
+        }
+        const earlierRow = stack.find(origins[known]!, (index, each) => (index === tableIndex ? each : undefined));
+        if (earlierRow !== undefined) source.skip(row, repeatReason(table, row, earlierRow));
+        else {
+          stack.link(origins[known]!, stack.originOf(tableIndex, row));
+          merges.push({ table, row, id: ids[known]! });
+        }
+      }
+      this.#index.reindex();
+      const shared = this.sharedIds.size - sharedBefore;
+      if (shared > 0) {
+        source.report.problem(
+          `It shares ${counted(shared, "id")} with assets of another type, so here those begin "${fileClass}:".`,
+        );
+      }
+    }
+    return { ids, origins, merges };
+  }
+
+  #reportConflicts(merges: readonly Merge[]): void {
+    const conflicts = new Map<AssetTable, Map<string, Set<string>>>();
+    for (const { table, row, id } of merges) {
+      const asset = this.#index.exactly(id)!;
+      const differing = [
+        ...NUMBER_FIELDS.filter(
+          (field) => (knownNumber(table, field, row) ?? this.number(field, asset)) !== this.number(field, asset),
+        ),
+        ...TEXT_FIELDS.filter((field) => {
+          const own = table.source.mapped.has(field) ? table.texts[field]?.at(row) : undefined;
+          return own && own.toLowerCase() !== this.text(field, asset)?.toLowerCase();
+        }),
+      ];
+      for (const field of differing) {
+        const byField = conflicts.get(table) ?? new Map<string, Set<string>>();
+        conflicts.set(table, byField.set(field, (byField.get(field) ?? new Set<string>()).add(id)));
+      }
+    }
+    for (const [{ source }, byField] of conflicts) {
+      for (const [field, ids] of byField) {
+        const examples = [...ids].slice(0, 3).map(quote).join(", ");
+        source.report.problem(
+          `Its ${field} conflicts with an earlier file's for ${counted(ids.size, "asset")} (${examples}), and the earlier value is kept. ` +
+            "Files listed in assetwright.json come first, in that order.",
+        );
+      }
+    }
+  }
+}
+
+function knownNumber(table: AssetTable, field: NumberField, row: number): number | undefined {
+  const value = table.numbers[field]?.[row];
+  return Number.isNaN(value) ? undefined : value;
+}

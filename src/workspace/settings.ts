@@ -1,0 +1,92 @@
+/** Reads and changes assetwright.json. */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
+import { type InferShape, isPlainObject, record, type Shape } from "../registry/schema.js";
+import { writeAtomically } from "../state/files.js";
+import { assumptionsShape, type GivenAssumptions, type SourceEntry, sourceShape } from "./settings-schema.js";
+import { SETTINGS_FILE, type Site } from "./site.js";
+
+const SETTINGS_VERSION = 1;
+
+/** The file as it is written, with any keys that we don't know. */
+export interface SettingsDocument {
+  sources?: unknown[];
+  assumptions?: Record<string, unknown>;
+}
+
+export interface ListedSource {
+  entry: SourceEntry;
+  /** Why the entry cannot be used. It stops only its own file. */
+  error?: string;
+}
+
+export interface Settings {
+  sources: ListedSource[];
+  assumptions: GivenAssumptions;
+  warnings: string[];
+}
+
+const broken = (why: string): ToolError => new ToolError("bad_workspace", `${SETTINGS_FILE} cannot be used: ${why}`);
+
+/** The demo's saved settings stand in front of the ones it ships with. For a real workspace these are one path. */
+function settingsPaths(site: Site): string[] {
+  return [...new Set([site.output, site.workspace])].map((folder) => join(folder, SETTINGS_FILE));
+}
+
+export function readSettingsDocument(site: Site): SettingsDocument {
+  for (const path of settingsPaths(site)) {
+    let document: unknown;
+    try {
+      document = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path)));
+    } catch (error) {
+      if (isMissingFile(error)) continue;
+      throw broken(`${messageOf(error)}. It must be JSON in UTF-8; correct it or remove it.`);
+    }
+    if (!isPlainObject(document)) throw broken("it must hold one JSON object.");
+    const { version = SETTINGS_VERSION, sources = [], assumptions = {} } = document;
+    if (version !== SETTINGS_VERSION) {
+      throw broken(
+        `it has version ${quote(version)}, and this release reads version ${SETTINGS_VERSION}. Update assetwright.`,
+      );
+    }
+    if (!Array.isArray(sources) || !isPlainObject(assumptions)) {
+      throw broken('"sources" must be a list and "assumptions" an object.');
+    }
+    return document;
+  }
+  return {};
+}
+
+export function parseSettings(document: SettingsDocument): Settings {
+  const warnings: string[] = [];
+  /** An unknown key may be a later release's or the user's own note, so it is kept, and mentioned in case it is a slip. */
+  function read<S extends Shape>(shape: S, given: Record<string, unknown>, path: string): InferShape<S> {
+    const known = Object.entries(given).filter(([key]) => {
+      const isKnown = Object.hasOwn(shape, key);
+      if (!isKnown)
+        warnings.push(`${SETTINGS_FILE}: ${quote(key)} in ${path} is not used.${didYouMean(key, Object.keys(shape))}`);
+      return isKnown;
+    });
+    return record(shape).read(Object.fromEntries(known), path);
+  }
+
+  const sources = (document.sources ?? []).map((given, index): ListedSource => {
+    if (!isPlainObject(given) || typeof given.file !== "string") throw broken(`sources[${index}] needs a "file".`);
+    try {
+      return { entry: read(sourceShape, given, `sources[${index}]`) };
+    } catch (error) {
+      return { entry: { file: given.file }, error: `Its entry in ${SETTINGS_FILE} is wrong: ${messageOf(error)}` };
+    }
+  });
+  try {
+    return { sources, assumptions: read(assumptionsShape, document.assumptions ?? {}, "assumptions"), warnings };
+  } catch (error) {
+    throw broken(messageOf(error));
+  }
+}
+
+export function writeSettingsDocument(site: Site, document: SettingsDocument): void {
+  const text = JSON.stringify({ version: SETTINGS_VERSION, ...document }, null, 2);
+  writeAtomically(join(site.output, SETTINGS_FILE), `${text}\n`);
+}

@@ -1,0 +1,44 @@
+/** Where one server reads and writes. Working this out touches no file. */
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const SETTINGS_FILE = "assetwright.json";
+export const REPORTS_FOLDER = "reports";
+
+export interface SiteOptions {
+  /** The folder of the user's files. Without it, the bundled synthetic demo. */
+  workspace?: string | undefined;
+  /** Where saved results go. By default `.assetwright` in the workspace, or a per-user folder for the demo. */
+  state?: string | undefined;
+  /** Hides the tools that write, and stores nothing. */
+  readOnly?: boolean | undefined;
+}
+
+export interface Site {
+  workspace: string;
+  state: string;
+  /** Holds the settings and reports that we write: the workspace itself, except for the demo, which stays as shipped. */
+  output: string;
+  demo: boolean;
+  readOnly: boolean;
+}
+
+function perUserFolder(): string {
+  if (process.platform === "win32") return process.env.LOCALAPPDATA || join(homedir(), "AppData", "Local");
+  if (process.platform === "darwin") return join(homedir(), "Library", "Application Support");
+  return process.env.XDG_STATE_HOME || join(homedir(), ".local", "state");
+}
+
+/** An absolute path. A client's configuration passes through no shell, so `~` is expanded here. */
+export function absolutePath(path: string): string {
+  return resolve(/^~($|[/\\])/.test(path) ? homedir() + path.slice(1) : path);
+}
+
+export function locateSite({ workspace: folder, state: stateFolder, readOnly = false }: SiteOptions): Site {
+  const demo = !folder;
+  const workspace = demo ? fileURLToPath(new URL("../../examples/demo", import.meta.url)) : absolutePath(folder);
+  const usualState = demo ? join(perUserFolder(), "assetwright", "demo") : join(workspace, ".assetwright");
+  const state = stateFolder ? absolutePath(stateFolder) : usualState;
+  return { workspace, state, output: demo ? state : workspace, demo, readOnly };
+}

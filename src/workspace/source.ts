@@ -1,0 +1,153 @@
+/** One table of a known kind: which column holds each field, and which rows are still in. */
+import type { Day } from "../domain/calendar.js";
+import { didYouMean, quote, ToolError } from "../registry/errors.js";
+import { counted } from "../views/text.js";
+import { columnField } from "./column-field.js";
+import { type FieldOf, specsOf } from "./kinds/fields.js";
+import { matchColumns } from "./kinds/recognise.js";
+import { atLines, type Report } from "./report.js";
+import type { ColumnSetting, Kind, SourceEntry } from "./settings-schema.js";
+import { Column } from "./table/column.js";
+import type { Table } from "./table/read.js";
+import { compileWhere, type Field } from "./where.js";
+
+/** Words that say "no value" in a column of numbers or dates. */
+const NOT_KNOWN = /^(unknown|unk|none|tb[cd]|not (known|available|applicable|rated|assessed)|\?+)$/i;
+
+export class Source<K extends Kind = Kind> {
+  readonly entry: SourceEntry;
+  readonly rows: number;
+  /** Every column by its header, for filters. */
+  readonly ownFields: ReadonlyMap<string, Field>;
+  /** The currencies that each money field is marked in. */
+  readonly currencies = new Map<string, Set<string>>();
+  readonly #mapped = new Map<string, Column>();
+  readonly #leftOut: Uint8Array;
+
+  constructor(
+    readonly kind: K,
+    readonly table: Table,
+    readonly report: Report,
+    readonly asOf: Day,
+  ) {
+    this.entry = report.entry;
+    this.rows = table.lines.length;
+    this.#leftOut = new Uint8Array(this.rows);
+    this.ownFields = new Map(table.columns.map((column) => [column.header, columnField(column, this.entry, asOf)]));
+
+    const settled = this.#configuredColumns();
+    for (const [field, column] of [...settled, ...matchColumns(table.columns, kind, settled)]) {
+      if (column) this.#mapped.set(field, column);
+    }
+    const matches = compileWhere(this.ownFields, this.entry.where ?? {});
+    for (let row = 0; row < this.rows; row++) if (!matches(row)) this.skip(row, 'not matched by its "where" setting');
+  }
+
+  #configuredColumns(): Map<string, Column | null> {
+    const fields = Object.keys(specsOf(this.kind));
+    for (const field of Object.keys({ ...this.entry.columns, ...this.entry.defaults })) {
+      if (fields.includes(field)) continue;
+      const hint = `${didYouMean(field, fields)} They are: ${fields.join(", ")}.`;
+      throw new ToolError("invalid_arguments", `${quote(field)} is not a field of ${this.kind}.${hint}`);
+    }
+    const named = Object.entries(this.entry.columns ?? {});
+    return new Map(
+      named.map(([field, to]) => [field, to === null ? null : this.#headed(typeof to === "string" ? to : to.from)]),
+    );
+  }
+
+  #headed(header: string): Column {
+    const { columns } = this.table;
+    const simplified = (text: string): string => text.replace(/\s+/g, "").toLowerCase();
+    const found =
+      columns.find((column) => column.header === header) ??
+      columns.find((column) => simplified(column.header) === simplified(header));
+    if (found) return found;
+    const headers = columns.map((column) => column.header);
+    const hint = `${didYouMean(header, headers)} Its headers are: ${headers.slice(0, 80).join(", ")}.`;
+    throw new ToolError("invalid_arguments", `It has no column ${quote(header)}.${hint}`);
+  }
+
+  /** The field's column with its default filled in, if it has either. */
+  column(field: FieldOf<K>): Column | undefined {
+    const column = this.#mapped.get(field);
+    const fallback = this.entry.defaults?.[field];
+    if (fallback === undefined) return column;
+    return column?.withBlanksAs(String(fallback)) ?? Column.filled(field, String(fallback), this.rows);
+  }
+
+  /** Whether the user chose this field's column, or chose to have none. */
+  isConfigured(field: FieldOf<K>): boolean {
+    return this.entry.columns?.[field] !== undefined;
+  }
+
+  details(field: FieldOf<K>): Partial<ColumnSetting> {
+    const setting = this.entry.columns?.[field];
+    return typeof setting === "object" && setting !== null ? setting : {};
+  }
+
+  /** Changes which column holds a field. One that is let go rides along like any other. */
+  assign(field: FieldOf<K>, column: Column | undefined): void {
+    if (column) this.#mapped.set(field, column);
+    else this.#mapped.delete(field);
+  }
+
+  get mapped(): ReadonlyMap<string, Column> {
+    return this.#mapped;
+  }
+
+  get unmapped(): Column[] {
+    const taken = new Set(this.#mapped.values());
+    return this.table.columns.filter((column) => !taken.has(column));
+  }
+
+  isIn(row: number): boolean {
+    return this.#leftOut[row] === 0;
+  }
+
+  /** Leaves a row out. The first reason is the one that is counted. */
+  skip(row: number, reason: string): void {
+    if (!this.isIn(row)) return;
+    this.#leftOut[row] = 1;
+    this.report.skip(reason, this.table.lines[row]!);
+  }
+
+  /** Parses each distinct value of the rows that are in. The result is indexed as `column.values` is. */
+  parseEach<T>(column: Column, parse: (cell: string) => T | undefined): (T | undefined)[] {
+    const isUsed = new Uint8Array(column.values.length);
+    for (let row = 0; row < this.rows; row++) if (this.isIn(row)) isUsed[column.codes[row]!] = 1;
+    return column.values.map((cell, code) => (isUsed[code] && cell !== "" ? parse(cell) : undefined));
+  }
+
+  /** Spreads the distinct values over the rows, and reports the filled cells that gave NaN. Null is a known blank. */
+  spread(column: Column, values: readonly (number | null)[], expected: string): Float64Array {
+    const result = new Float64Array(this.rows).fill(Number.NaN);
+    const badRows: number[] = [];
+    for (let row = 0; row < this.rows; row++) {
+      const value = values[column.codes[row]!];
+      if (!this.isIn(row) || value === null) continue;
+      if (!Number.isNaN(value)) result[row] = value!;
+      else if (column.at(row) !== "" && !NOT_KNOWN.test(column.at(row))) badRows.push(row);
+    }
+    if (badRows.length === 0) return result;
+
+    const examples = [...new Set(badRows.slice(0, 1000).map((row) => quote(column.at(row))))].slice(0, 3).join(", ");
+    const lines = atLines(
+      badRows.slice(0, 5).map((row) => this.table.lines[row]!),
+      badRows.length,
+    );
+    const sentence = `${column.header}: ${counted(badRows.length, "value")} left unused, not being ${expected} (${examples}; ${lines}).`;
+    if (badRows.length > this.rows / 2) this.report.warn(sentence);
+    else this.report.problem(sentence);
+    return result;
+  }
+
+  /** Gives up on a column until the user adds a setting, and says which. */
+  needsSetting(column: Column, why: string, choices: readonly object[]): undefined {
+    const settings = choices.map((choice) => JSON.stringify(choice).slice(1, -1)).join(" or ");
+    const fix = `Add ${settings} to the file's entry in assetwright.json (map_source does it).`;
+    const [field] = [...this.#mapped].find(([, { header }]) => header === column.header) ?? [];
+    this.report.warn(`${column.header} is not used: ${why}. ${fix}`, field);
+    return undefined;
+  }
+}

@@ -1,0 +1,67 @@
+/** The tables of one kind, one above the other, so that a single number names any row of any of them. */
+import type { Source } from "./source.js";
+import type { Field } from "./where.js";
+
+const END = -1;
+
+export class Stack {
+  readonly #offsets: number[] = [0];
+  readonly #sourceOf: Uint16Array;
+  /** Where a record was merged from several rows, each leads to the next. */
+  readonly #next: Int32Array;
+
+  constructor(readonly sources: readonly Source[]) {
+    for (const { rows } of sources) this.#offsets.push(this.#offsets.at(-1)! + rows);
+    this.#sourceOf = new Uint16Array(this.#offsets.at(-1)!);
+    this.#next = new Int32Array(this.#sourceOf.length).fill(END);
+    for (const index of sources.keys()) this.#sourceOf.fill(index, this.#offsets[index], this.#offsets[index + 1]);
+  }
+
+  originOf(sourceIndex: number, row: number): number {
+    return this.#offsets[sourceIndex]! + row;
+  }
+
+  sourceIndexOf(origin: number): number {
+    return this.#sourceOf[origin]!;
+  }
+
+  rowOf(origin: number): number {
+    return origin - this.#offsets[this.#sourceOf[origin]!]!;
+  }
+
+  link(first: number, origin: number): void {
+    let last = first;
+    while (this.#next[last] !== END) last = this.#next[last]!;
+    this.#next[last] = origin;
+  }
+
+  /** The first answer that a record's rows give. */
+  find<T>(first: number, read: (sourceIndex: number, row: number) => T | undefined): T | undefined {
+    for (let origin = first; origin !== END; origin = this.#next[origin]!) {
+      const value = read(this.sourceIndexOf(origin), this.rowOf(origin));
+      if (value !== undefined) return value;
+    }
+    return undefined;
+  }
+
+  /** The files' own columns by header, for records whose first row `originOf` gives. */
+  ownFields(originOf: (record: number) => number): Map<string, Field> {
+    const headers = new Set(this.sources.flatMap((source) => [...source.ownFields.keys()]));
+    const fieldFor = (header: string): Field => {
+      const parts = this.sources.map((source) => source.ownFields.get(header));
+      return {
+        cell: (record) => this.find(originOf(record), (index, row) => parts[index]?.cell(row) ?? undefined) ?? null,
+        scale: () => {
+          const scales = parts.map((part) => part?.scale?.());
+          const known = (index: number, row: number): number | undefined => {
+            const value = scales[index]?.at(row);
+            return Number.isNaN(value) ? undefined : value;
+          };
+          const first = scales.find(Boolean);
+          return first && { isDate: first.isDate, at: (record) => this.find(originOf(record), known) ?? Number.NaN };
+        },
+      };
+    };
+    return new Map([...headers].map((header) => [header, fieldFor(header)]));
+  }
+}

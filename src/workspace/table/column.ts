@@ -1,0 +1,81 @@
+/** A column of text, stored as a dictionary and a code for each row, so that each distinct value is parsed once. */
+
+/** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
+const MAX_LOOKUP = 50_000;
+const NO_VALUE = /^(#?n\/?a|#null[#!]?|<null>|\(null\)|null|nan|\\n|[-–—]+)$/i;
+
+export class Column {
+  constructor(
+    readonly header: string,
+    /** Trimmed, with "" for no value. An entry may repeat. */
+    readonly values: readonly string[],
+    readonly codes: Uint8Array | Uint16Array | Uint32Array,
+  ) {}
+
+  static filled(header: string, value: string, rows: number): Column {
+    return new Column(header, [value], new Uint8Array(rows));
+  }
+
+  at(row: number): string {
+    return this.values[this.codes[row]!]!;
+  }
+
+  withBlanksAs(value: string): Column {
+    return new Column(
+      this.header,
+      this.values.map((each) => each || value),
+      this.codes,
+    );
+  }
+
+  /** Up to `size` filled cells, spread evenly over the column. */
+  sample(size = 500): string[] {
+    const filled = this.codes.filter((code) => this.values[code] !== "");
+    const step = Math.max(1, filled.length / size);
+    return Array.from(
+      { length: Math.min(size, filled.length) },
+      (_, index) => this.values[filled[Math.floor(index * step)]!]!,
+    );
+  }
+}
+
+export class ColumnBuilder {
+  readonly #values: string[] = [];
+  #lookup: Map<string, number> | undefined = new Map();
+  #codes = new Uint32Array(16);
+  #rows = 0;
+  #previous: string | undefined;
+  #previousCode = 0;
+
+  add(cell: string): void {
+    if (this.#rows === this.#codes.length) {
+      const grown = new Uint32Array(this.#rows * 2);
+      grown.set(this.#codes);
+      this.#codes = grown;
+    }
+    if (cell !== this.#previous) {
+      this.#previous = cell;
+      this.#previousCode = this.#lookup?.get(cell) ?? this.#remember(cell);
+    }
+    this.#codes[this.#rows++] = this.#previousCode;
+  }
+
+  #remember(cell: string): number {
+    const code = this.#values.push(cell) - 1;
+    if (code > MAX_LOOKUP && code > this.#rows / 2) this.#lookup = undefined;
+    this.#lookup?.set(cell, code);
+    return code;
+  }
+
+  finish(header: string, missing: readonly string[]): Column {
+    const values = this.#values.map((cell) => {
+      const trimmed = cell.trim();
+      if ((trimmed.length <= 6 && NO_VALUE.test(trimmed)) || missing.includes(trimmed)) return "";
+      // Exports write ="007" so that Excel keeps the zeros.
+      return trimmed.startsWith('="') && trimmed.endsWith('"') ? trimmed.slice(2, -1) : trimmed;
+    });
+    const codes = this.#codes.subarray(0, this.#rows);
+    if (values.length <= 2 ** 8) return new Column(header, values, new Uint8Array(codes));
+    return new Column(header, values, values.length <= 2 ** 16 ? new Uint16Array(codes) : codes.slice());
+  }
+}

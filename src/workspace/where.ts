@@ -1,0 +1,148 @@
+/** Filtering and sorting by any named field, for whatever can name its fields. */
+import { dayOf, dayOfIso, yearOf } from "../domain/calendar.js";
+import { didYouMean, quote, ToolError } from "../registry/errors.js";
+import type { Condition, Scalar, Where } from "./settings-schema.js";
+
+export type Cell = string | number | boolean | null;
+
+/** A field's values as numbers, NaN where there is none. Dates are days. */
+export interface Scale {
+  isDate: boolean;
+  at(row: number): number;
+}
+
+export interface Field {
+  cell(row: number): Cell;
+  /** Undefined for text. Worked out when asked, since a user's own column must first be parsed. */
+  scale?(): Scale | undefined;
+  /** One spelling for words that mean the same, such as "CI" and "cast iron". */
+  canonical?(text: string): string | undefined;
+}
+
+export type Fields = ReadonlyMap<string, Field>;
+
+/** An exact name wins, so that our `material` and a file's `MATERIAL` can both be reached. */
+export function fieldNamed(fields: Fields, name: string): Field {
+  const simplified = (text: string): string => text.toLowerCase().replace(/[\s_]+/g, "");
+  const field = fields.get(name) ?? [...fields].find(([known]) => simplified(known) === simplified(name))?.[1];
+  if (field) return field;
+  const names = [...fields.keys()];
+  const known = names.slice(0, 80).join(", ") + (names.length > 80 ? " and more" : "");
+  throw new ToolError(
+    "invalid_arguments",
+    `There is no column ${quote(name)}.${didYouMean(name, names)} There are: ${known}.`,
+  );
+}
+
+/** The least and greatest values that a bound stands for: a year covers all its days. */
+function spanOf(bound: string, scale: Scale): [number, number] | undefined {
+  if (!scale.isDate) {
+    const value = bound.trim() === "" ? Number.NaN : Number(bound);
+    const dust = Math.abs(value) * 1e-12;
+    return Number.isFinite(value) ? [value - dust, value + dust] : undefined;
+  }
+  if (/^[12]\d{3}$/.test(bound)) return [dayOf(Number(bound), 1, 1)!, dayOf(Number(bound), 12, 31)!];
+  const day = /^\d{4}-\d\d-\d\d$/.test(bound) ? dayOfIso(bound) : Number.NaN;
+  return Number.isNaN(yearOf(day)) ? undefined : [day, day];
+}
+
+function equalsAny(field: Field, values: readonly Scalar[]): (row: number) => boolean {
+  const spell = (text: string): string => field.canonical?.(text) ?? text.trim().toLowerCase();
+  const wanted = new Set(values.map((value) => spell(String(value))));
+  const scale = values.some((value) => /\d/.test(String(value))) ? field.scale?.() : undefined;
+  const spans = scale ? values.map((value) => spanOf(String(value), scale)).filter((span) => span !== undefined) : [];
+  const verdicts = new Map<Cell, boolean>();
+  return (row) => {
+    const cell = field.cell(row);
+    let verdict = verdicts.get(cell);
+    if (verdict === undefined) {
+      const value = scale?.at(row) ?? Number.NaN;
+      verdict = wanted.has(spell(String(cell ?? ""))) || spans.some(([least, most]) => value >= least && value <= most);
+      if (verdicts.size < 10_000) verdicts.set(cell, verdict);
+    }
+    return verdict;
+  };
+}
+
+function within(
+  field: Field,
+  name: string,
+  min: string | undefined,
+  max: string | undefined,
+): (row: number) => boolean {
+  const scale = field.scale?.();
+  if (!scale) {
+    throw new ToolError(
+      "invalid_arguments",
+      `${quote(name)} does not hold plain numbers or dates, so give a value, a list or {contains}.`,
+    );
+  }
+  const span = (bound: string): [number, number] => {
+    const found = spanOf(bound, scale);
+    if (found) return found;
+    const expected = scale.isDate ? "a year or a date such as 2024-01-31" : "a plain number";
+    throw new ToolError("invalid_arguments", `A bound on ${quote(name)} must be ${expected}, not ${quote(bound)}.`);
+  };
+  const least = min === undefined ? -Infinity : span(min)[0];
+  const most = max === undefined ? Infinity : span(max)[1];
+  return (row) => scale.at(row) >= least && scale.at(row) <= most;
+}
+
+function testsFor(field: Field, name: string, condition: Condition): ((row: number) => boolean)[] {
+  if (typeof condition !== "object") return [equalsAny(field, [condition])];
+  if (Array.isArray(condition)) return [equalsAny(field, condition)];
+  const { min, max, contains } = condition;
+  const tests = min === undefined && max === undefined ? [] : [within(field, name, min, max)];
+  const part = contains?.toLowerCase();
+  if (part !== undefined)
+    tests.push((row) =>
+      String(field.cell(row) ?? "")
+        .toLowerCase()
+        .includes(part),
+    );
+  return tests;
+}
+
+/** A row must meet every condition. Text is compared without case, and bounds are inclusive. */
+export function compileWhere(fields: Fields, where: Where): (row: number) => boolean {
+  const tests = Object.entries(where).flatMap(([name, condition]) =>
+    condition === undefined ? [] : testsFor(fieldNamed(fields, name), name, condition),
+  );
+  return (row) => tests.every((test) => test(row));
+}
+
+/** Says which condition nothing meets, and what that column does hold. */
+export function explainNoMatch(fields: Fields, where: Where, rows: ArrayLike<number>): string {
+  const all = Array.from(rows);
+  for (const [name, condition] of Object.entries(where)) {
+    if (all.some(compileWhere(fields, { [name]: condition }))) continue;
+    const field = fieldNamed(fields, name);
+    const counts = new Map<Cell, number>();
+    for (const row of all) counts.set(field.cell(row), (counts.get(field.cell(row)) ?? 0) + 1);
+    const commonest = [...counts]
+      .sort((a, b) => b[1] - a[1])
+      .slice(0, 12)
+      .map(([cell]) => quote(cell));
+    return `Nothing has ${quote(name)} ${quote(condition)}. Its commonest values are ${commonest.join(", ")}.`;
+  }
+  return "Each condition in where matches something, but nothing matches them all.";
+}
+
+/** Sorts by "field" or "-field". Rows without a value go last, and ties keep their order. */
+export function sortRows(fields: Fields, sort: string, rows: Int32Array): Int32Array {
+  const [, minus, name = "", direction] = /^(-?)(.*?)(?:[ :](asc|desc))?$/is.exec(sort.trim())!;
+  const sign = minus || direction?.toLowerCase() === "desc" ? -1 : 1;
+  const field = fieldNamed(fields, name);
+  const scale = field.scale?.();
+  const keys = Array.from(rows, (row) => {
+    const key = scale ? scale.at(row) : field.cell(row);
+    return Number.isNaN(key) ? null : key;
+  });
+  const order = Int32Array.from(rows.keys()).sort((a, b) => {
+    const [first = null, second = null] = [keys[a], keys[b]];
+    if (first === second) return a - b;
+    if (first === null || second === null) return first === null ? 1 : -1;
+    return first < second ? -sign : sign;
+  });
+  return order.map((position) => rows[position]!);
+}
