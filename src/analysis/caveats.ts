@@ -96,10 +96,12 @@ class CostTally {
   #defaultReplacement = 0;
   #defaultFailure = 0;
   #unsizedPipes = 0;
+  #overridesUnused = 0;
 
   add(asset: Asset, valuation: Valuation, uses = { replacementCost: true, failureCost: true }): void {
     this.assets++;
     this.classes.add(asset.assetClass);
+    if (valuation.overrideUnused) this.#overridesUnused++;
     if (uses.replacementCost && valuation.replacementCostFrom === "default") this.#defaultReplacement++;
     if (uses.failureCost && valuation.failureCostFrom === "default") this.#defaultFailure++;
     if (uses.failureCost && isPipe(valuation.profile) && asset.lengthM === undefined) this.#unsizedPipes++;
@@ -118,6 +120,11 @@ class CostTally {
     if (assumed.length > 0) {
       const fix = "Give your own with set_assumptions, or as columns in the register.";
       notes.push(`Costs are assumed: the default table, in ${currency}, gives ${assumed.join(" and ")}. ${fix}`);
+    }
+    if (this.#overridesUnused > 0) {
+      notes.push(
+        `Your assumed price does not apply to ${counted(this.#overridesUnused, "asset")} whose own cost is in the files.`,
+      );
     }
     if (this.#unsizedPipes > 0)
       notes.push(`A typical length is assumed for ${counted(this.#unsizedPipes, "pipe")} with none in the files.`);

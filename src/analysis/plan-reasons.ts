@@ -55,7 +55,7 @@ function whyUnfunded(menu: Menu, solution: KnapsackSolution, index: number): str
   if (ratio(best) <= COST_WEIGHT[objective])
     return `${offer}; the ${objective} objective needs more than ${COST_WEIGHT[objective]}.`;
   const margin = marginalBenefit(menu, solution);
-  if (ratio(best) < margin - 0.005) return `${offer}; the same money returns at least ${margin.toFixed(2)} elsewhere.`;
+  if (ratio(best) < margin - 0.005) return `${offer}; the budget runs out on work that returns ${margin.toFixed(2)}.`;
   return `${offer}, but making room for it in the budget would displace work that is worth more.`;
 }
 

@@ -1,4 +1,5 @@
 /** The work that could be done on an asset, each option with its cost and its benefit in money. */
+import { dayOfIso } from "../calendar.js";
 import { discountedFailures, expectedFailures } from "../risk/ageing.js";
 import { type Assumptions, type Intervention, isPipe } from "../risk/assumptions.js";
 import type { Assessment } from "../risk/model.js";
@@ -35,7 +36,9 @@ export function isStub({ asset, valuation }: Assessment, assumptions: Assumption
   return isPipe(valuation.profile) && (asset.lengthM ?? Infinity) < assumptions.min_renewal_length_m;
 }
 
-function suits(work: Intervention, { asset, outlook }: Assessment): boolean {
+function suits(work: Intervention, { asset, valuation, outlook }: Assessment, assumptions: Assumptions): boolean {
+  const isLined = asset.rehabilitated !== undefined && asset.rehabilitated <= dayOfIso(assumptions.as_of);
+  if (isLined && isPipe(valuation.profile) && work.intervention_type === "rehabilitate") return false;
   if (outlook?.grade && !work.conditions.includes(outlook.grade)) return false;
   if (work.materials && !work.materials.includes(asset.material ?? "")) return false;
   return (asset.diameterMm ?? 0) >= (work.min_diameter_mm ?? 0);
@@ -73,7 +76,7 @@ export function defaultOptions(assessment: Assessment, assumptions: Assumptions)
   if (isStub(assessment, assumptions)) return options;
   const { profile, lifeYears } = assessment.valuation;
   for (const work of profile.interventions) {
-    const option = suits(work, assessment) && valued(work, assessment, yearsOf(work, lifeYears));
+    const option = suits(work, assessment, assumptions) && valued(work, assessment, yearsOf(work, lifeYears));
     if (option) options.push(option);
   }
   return options;

@@ -20,6 +20,8 @@ export interface Valuation {
   consequenceCost: number;
   replacementCostFrom: Origin;
   failureCostFrom: Origin;
+  /** An override matches, but the files give that cost themselves. */
+  overrideUnused: boolean;
 }
 
 function originOf(inFile: number | undefined, override: number | undefined): Origin {
@@ -86,6 +88,7 @@ export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
     const usualFailureCost = profile.repair_cost * repairScale * exchange + consequence;
     const failureCost = asset.failureCost ?? own.failure_cost ?? usualFailureCost;
     const replacementCost = asset.replacementCost ?? setupCost + workCost;
+    const ownPrice = isPipe(profile) ? own.cost_per_m : own.cost_each;
     return {
       profile,
       extent,
@@ -95,8 +98,9 @@ export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
       replacementCost,
       failureCost,
       consequenceCost: (failureCost * consequence) / usualFailureCost,
-      replacementCostFrom: originOf(asset.replacementCost, isPipe(profile) ? own.cost_per_m : own.cost_each),
+      replacementCostFrom: originOf(asset.replacementCost, ownPrice),
       failureCostFrom: originOf(asset.failureCost, own.failure_cost),
+      overrideUnused: Boolean((asset.replacementCost && ownPrice) || (asset.failureCost && own.failure_cost)),
     };
   };
 }
