@@ -1,0 +1,147 @@
+/** Finds a sensor's readings, and the stretch of them that a call asks for. */
+import { yearsBetween } from "../../domain/calendar.js";
+import { mean } from "../../domain/series/statistics.js";
+import { didYouMean, quote, ToolError } from "../../registry/errors.js";
+import type { InferShape } from "../../registry/schema.js";
+import type { Rows } from "../../registry/tool.js";
+import { counted } from "../../views/text.js";
+import type { Series } from "../../workspace/kinds/readings.js";
+import { parseDate } from "../../workspace/table/dates.js";
+import { instantOf, isoTime, MS_PER_DAY, parseTimeOfDay } from "../../workspace/table/times.js";
+import type { Inventory } from "../inventory.js";
+import type { readingShape, readingSummaryShape, sensorShape, seriesShape, UnitLabel } from "./results.js";
+import { unitLabel } from "./units.js";
+
+export interface SeriesRequest {
+  asset_id: string;
+  sensor_id: string;
+  start_time?: string | undefined;
+  end_time?: string | undefined;
+  last_days?: number | undefined;
+}
+
+/** A series as far as `as_of`, and the readings from `from` up to `to` that were asked for. */
+export interface Stretch {
+  asset: number;
+  series: Series;
+  from: number;
+  to: number;
+  label: InferShape<typeof seriesShape>;
+  notes: string[];
+}
+
+/** How many of the sorted times come before `instant`. */
+export function countBefore(times: Float64Array, instant: number): number {
+  let [low, high] = [0, times.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (times[middle]! < instant) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+export function timeAt({ times, hasZone }: Series, index: number): string {
+  return isoTime(times[index]!, hasZone);
+}
+
+/** An asset's series, with nothing dated after `as_of`. */
+export function seriesOf(inventory: Inventory, asset: number): Series[] {
+  return inventory.workspace.seriesOf(asset).flatMap((series) => {
+    const known = countBefore(series.times, (inventory.asOf + 1) * MS_PER_DAY);
+    return known === 0 ? [] : { ...series, times: series.times.subarray(0, known), values: series.values.subarray(0, known) };
+  });
+}
+
+function findSeries(inventory: Inventory, asset: number, sensorId: string): Series {
+  const all = seriesOf(inventory, asset);
+  const found = all.find(({ sensor }) => sensor === sensorId) ?? all.find(({ sensor }) => sensor.toLowerCase() === sensorId.trim().toLowerCase());
+  if (found) return found;
+  const id = quote(inventory.workspace.register.ids[asset]);
+  if (all.length === 0) {
+    throw new ToolError("not_found", `${id} has no readings up to ${inventory.assumptions.as_of}. describe_workspace shows which files were read.`);
+  }
+  const sensors = all.map(({ sensor }) => sensor);
+  const known = sensors.length <= 30 ? `It has: ${sensors.join(", ")}.` : "list_sensors lists them.";
+  throw new ToolError("not_found", `${id} has no sensor ${quote(sensorId)}.${didYouMean(sensorId, sensors)} ${known}`);
+}
+
+/** The first and last instants that a bound covers: a bare date covers its whole day. */
+function boundOf(name: string, text: string, series: Series): [number, number] {
+  const day = /^\d{4}-\d\d-\d\d([T ].+)?$/.test(text.trim()) ? parseDate(text.trim(), 0)?.dmy : undefined;
+  const time = parseTimeOfDay(text);
+  if (day === undefined || Number.isNaN(day) || !time) {
+    throw new ToolError("invalid_arguments", `${name} must be a time such as 2024-01-31T14:00:00 or a date, not ${quote(text)}.`);
+  }
+  // Readings with no zone cannot be placed in one, so they are compared with the clock time that was given.
+  const instant = instantOf(day, series.hasZone ? time : { ...time, offsetMinutes: undefined });
+  return [instant, text.includes(":") ? instant : instant + MS_PER_DAY - 1];
+}
+
+export function findStretch(inventory: Inventory, request: SeriesRequest): Stretch {
+  const asset = inventory.find(request.asset_id);
+  const series = findSeries(inventory, asset, request.sensor_id);
+  const { times } = series;
+  const { start_time: startTime, end_time: endTime, last_days: lastDays } = request;
+  if (startTime && lastDays) throw new ToolError("invalid_arguments", "Give start_time or last_days, not both.");
+  const end = endTime ? boundOf("end_time", endTime, series)[1] : Infinity;
+  const to = countBefore(times, end + 1);
+  const recent = lastDays && to > 0 ? times[to - 1]! - lastDays * MS_PER_DAY + 1 : -Infinity;
+  const start = startTime ? boundOf("start_time", startTime, series)[0] : recent;
+  if (start > end) throw new ToolError("invalid_arguments", "start_time must not be after end_time.");
+
+  const from = countBefore(times, start);
+  const span = `${timeAt(series, 0)} to ${timeAt(series, times.length - 1)}`;
+  const daysOld = inventory.asOf - Math.floor(times.at(-1)! / MS_PER_DAY);
+  const notes: string[] = [];
+  if (from === to) notes.push(`There is no reading in that period. This sensor's run from ${span}.`);
+  else if (daysOld > 7) {
+    const age = daysOld < 730 ? counted(daysOld, "day") : `${yearsBetween(0, daysOld).toFixed(1)} years`;
+    notes.push(`This sensor's readings run from ${span}, which is ${age} before as_of.`);
+  }
+  return { asset, series, from, to, notes, label: { ...unitLabel(inventory, asset), sensor_id: series.sensor, unit: series.unit ?? null } };
+}
+
+export function summaryOf({ series, from, to }: Pick<Stretch, "series" | "from" | "to">): InferShape<typeof readingSummaryShape> {
+  const { values } = series;
+  let [lowest, highest] = [from, from];
+  for (let index = from; index < to; index++) {
+    if (values[index]! < values[lowest]!) lowest = index;
+    if (values[index]! > values[highest]!) highest = index;
+  }
+  return {
+    start_time: timeAt(series, from),
+    end_time: timeAt(series, to - 1),
+    mean_value: mean(values.subarray(from, to)),
+    min_value: values[lowest]!,
+    min_timestamp: timeAt(series, lowest),
+    max_value: values[highest]!,
+    max_timestamp: timeAt(series, highest),
+  };
+}
+
+export function listSensors(inventory: Inventory, assetId: string): UnitLabel & { items: InferShape<typeof sensorShape>[] } {
+  const asset = inventory.find(assetId);
+  const items = seriesOf(inventory, asset).map((series) => ({
+    sensor_id: series.sensor,
+    unit: series.unit ?? null,
+    num_readings: series.times.length,
+    first_timestamp: timeAt(series, 0),
+    last_timestamp: timeAt(series, series.times.length - 1),
+    last_value: series.values.at(-1)!,
+  }));
+  return { ...unitLabel(inventory, asset), items };
+}
+
+export interface Readings extends InferShape<typeof seriesShape> {
+  notes: string[];
+  summary: InferShape<typeof readingSummaryShape> | null;
+  items: Rows<InferShape<typeof readingShape>>;
+}
+
+export function getReadings(inventory: Inventory, request: SeriesRequest): Readings {
+  const stretch = findStretch(inventory, request);
+  const { series, from, to, label, notes } = stretch;
+  const at = (index: number): InferShape<typeof readingShape> => ({ timestamp: timeAt(series, from + index), value: series.values[from + index]!, unit: label.unit });
+  return { notes, ...label, summary: from < to ? summaryOf(stretch) : null, items: { length: to - from, at } };
+}
