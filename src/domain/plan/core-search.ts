@@ -1,13 +1,13 @@
 /**
  * Closes the gap that the relaxation leaves, by dynamic programming over an expanding core (Pisinger, EJOR 83, 1995).
  *
- * Every plan is the relaxation's base plus some changes. A change's loss is how far it falls short of the base when
- * money is charged at the relaxation's price; no plan that includes it can beat the bound less that loss. Groups are
- * admitted nearest to that price first. A state is a set of changes so far, kept while nothing dominates it and its
- * own bound beats the best plan. Over-budget states are kept too, since a later change may pay them back.
- * Costs and values here are relative to the base, which keeps the sums small and so exact.
+ * Every plan is the relaxation's base plus some changes, and the stages that offer them are admitted one at a time.
+ * A state is a set of changes so far, kept while nothing dominates it and its own bound beats the best plan.
+ * Over-budget states are kept too, since a later change may pay them back.
+ * Costs and values here are relative to the base, which keeps the sums small.
  */
 import type { Frontier, Relaxation } from "./relaxation.js";
+import { type Change, type Stage, stagesOf } from "./stages.js";
 
 export interface SearchLimits {
   /** Past this many states at once, those farthest from the budget are given up and their bound is remembered. */
@@ -22,24 +22,6 @@ export interface SearchResult {
   choice: Int32Array;
   /** The most by which any plan could beat it: 0 unless a limit was reached. */
   shortfall: number;
-}
-
-interface Change {
-  group: number;
-  position: number;
-  cost: number;
-  value: number;
-  loss: number;
-}
-
-/** A group with changes worth trying, and what the groups after it could still do for a state. */
-interface Stage {
-  changes: Change[];
-  /** The least loss for each unit of money moved. */
-  distance: number;
-  bestUpgradeSlope: number;
-  gentlestDowngradeSlope: number;
-  leastLoss: number;
 }
 
 /** The changes that made a state, newest first. States share their tails, and dead ones are garbage collected. */
@@ -69,44 +51,6 @@ class States {
   }
 }
 
-function stagesOf({ groups, start, cost, value }: Frontier, { base, price }: Relaxation, maxLoss: number): Stage[] {
-  const stages: Stage[] = [];
-  for (let group = 0; group < groups; group++) {
-    const at = base[group]!;
-    let stage: Stage | undefined;
-    for (let position = start[group]!; position < start[group + 1]!; position++) {
-      const extraCost = cost[position]! - cost[at]!;
-      const extraValue = value[position]! - value[at]!;
-      const loss = Math.max(0, price * extraCost - extraValue);
-      if (position === at || loss >= maxLoss) continue;
-      stage ??= {
-        changes: [],
-        distance: Infinity,
-        bestUpgradeSlope: 0,
-        gentlestDowngradeSlope: Infinity,
-        leastLoss: Infinity,
-      };
-      stage.changes.push({ group, position, cost: extraCost, value: extraValue, loss });
-      stage.distance = Math.min(stage.distance, loss / Math.abs(extraCost));
-    }
-    if (stage) stages.push(stage);
-  }
-  stages.sort((a, b) => a.distance - b.distance);
-
-  let [up, down, leastLoss] = [0, Infinity, Infinity];
-  for (const stage of stages.toReversed()) {
-    stage.bestUpgradeSlope = up;
-    stage.gentlestDowngradeSlope = down;
-    stage.leastLoss = leastLoss;
-    for (const change of stage.changes) {
-      if (change.cost > 0) up = Math.max(up, change.value / change.cost);
-      else down = Math.min(down, change.value / change.cost);
-      leastLoss = Math.min(leastLoss, change.loss);
-    }
-  }
-  return stages;
-}
-
 class Search {
   /** Unset while the greedy plan is still the best. */
   bestTrail: Trail | undefined;
@@ -133,16 +77,25 @@ class Search {
     return value + Math.min(bySlope, this.price * left - stage.leastLoss);
   }
 
-  admit(stage: Stage, maxStates: number): void {
+  admit(stage: Stage, { maxStates, maxSteps, checkpoint }: SearchLimits): void {
     let kept = this.states;
     for (const change of stage.changes) {
-      if (this.price * this.slack - change.loss <= this.best + this.tolerance) continue;
+      const bound = this.price * this.slack - change.loss;
+      if (bound <= this.best + this.tolerance) break;
+      if (this.steps > maxSteps) {
+        this.abandonedBound = Math.max(this.abandonedBound, bound);
+        break;
+      }
+      checkpoint();
       this.#merge(kept, change, stage, this.#spare);
       [this.#merged, this.#spare] = [this.#spare, this.#merged];
       kept = this.#merged;
-      if (kept.size > maxStates) this.abandon(kept, maxStates >> 3, stage);
+      // Once the proof is lost, a narrow search through many stages finds better plans than a wide one through few.
+      const width = this.abandonedBound > this.best ? maxStates >> 3 : maxStates;
+      if (kept.size > width) this.#abandon(kept, maxStates >> 4, stage);
     }
     if (kept !== this.states) [this.states, this.#merged] = [kept, this.states];
+    if (this.steps > maxSteps) this.#abandon(this.states, 0, stage);
   }
 
   /** Merges `kept` with every state from before this stage after `change`, dropping the dominated and the hopeless. */
@@ -172,7 +125,7 @@ class Search {
   }
 
   /** Keeps only the `width` states nearest the budget. */
-  abandon(states: States, width: number, stage: Stage): void {
+  #abandon(states: States, width: number, stage: Stage): void {
     const { size, cost, value, trail } = states;
     let firstOver = 0;
     while (firstOver < size && cost[firstOver]! <= this.slack) firstOver++;
@@ -197,14 +150,13 @@ export function searchCore(frontier: Frontier, relaxation: Relaxation, limits: S
   const tolerance = magnitude * 1e-13;
   const search = new Search(price, slack, tolerance, greedyGain);
   for (const stage of stagesOf(frontier, relaxation, price * slack - greedyGain - tolerance)) {
-    limits.checkpoint();
-    // Once the proof is lost, a narrow search through many groups finds better plans than a wide one through few.
-    search.admit(stage, search.abandonedBound > search.best ? limits.maxStates >> 2 : limits.maxStates);
-    if (search.steps > limits.maxSteps) search.abandon(search.states, 0, stage);
+    search.admit(stage, limits);
     if (search.states.size === 0) break;
   }
 
   const choice = search.bestTrail ? base.slice() : greedy;
-  for (let trail = search.bestTrail; trail; trail = trail.earlier) choice[trail.change.group] = trail.change.position;
+  for (let trail = search.bestTrail; trail; trail = trail.earlier) {
+    for (const position of trail.change.positions) choice[frontier.group[position]!] = position;
+  }
   return { choice, shortfall: Math.max(0, search.abandonedBound - search.best) };
 }

@@ -21,7 +21,7 @@ export interface KnapsackSolution {
 export const OPTIMAL_GAP = 1e-6;
 
 /** Counts, never the clock, so that the same problem has the same answer on any machine. */
-const DEFAULT_LIMITS: SearchLimits = { maxStates: 250_000, maxSteps: 40_000_000, checkpoint: () => undefined };
+const DEFAULT_LIMITS: SearchLimits = { maxStates: 250_000, maxSteps: 20_000_000, checkpoint: () => undefined };
 
 /** If every cost is a multiple of 1,000, so is any plan's, and the odd remainder only loosens the bound. */
 function usableBudget({ cost, start, groups }: Frontier, budget: number): number {

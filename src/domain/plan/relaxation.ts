@@ -17,6 +17,7 @@ export const NOTHING = -1;
 export interface Frontier {
   groups: number;
   start: Int32Array;
+  group: Int32Array;
   item: Int32Array;
   cost: Float64Array;
   value: Float64Array;
@@ -33,32 +34,55 @@ export interface Relaxation {
   greedy: Int32Array;
 }
 
+/** Nearly every group is this short, and sorting so few by insertion is several times faster than the built-in. */
+const SHORT_GROUP = 12;
+
+function sortByCost(items: Int32Array, count: number, cost: ArrayLike<number>): void {
+  if (count > SHORT_GROUP) {
+    items.subarray(0, count).sort((a, b) => cost[a]! - cost[b]! || a - b);
+    return;
+  }
+  for (let next = 1; next < count; next++) {
+    const item = items[next]!;
+    let at = next;
+    for (; at > 0 && cost[items[at - 1]!]! > cost[item]!; at--) items[at] = items[at - 1]!;
+    items[at] = item;
+  }
+}
+
 export function frontierOf({ groupStart, cost, value, budget, required }: KnapsackProblem): Frontier {
   const groups = groupStart.length - 1;
   const room = cost.length + groups;
   const frontier = {
     groups,
     start: new Int32Array(groups + 1),
+    group: new Int32Array(room),
     item: new Int32Array(room),
     cost: new Float64Array(room),
     value: new Float64Array(room),
   };
-  const costOf = (item: number): number => (item === NOTHING ? 0 : cost[item]!);
-  const worthOf = (item: number): number => (item === NOTHING ? 0 : value[item]!);
-  const cheapestFirst = (a: number, b: number): number => costOf(a) - costOf(b) || worthOf(b) - worthOf(a);
+  const affordable = new Int32Array(cost.length);
   let size = 0;
   for (let group = 0; group < groups; group++) {
-    const items = required?.has(group) ? [] : [NOTHING];
+    let count = 0;
     for (let item = groupStart[group]!; item < groupStart[group + 1]!; item++) {
-      if (cost[item]! <= budget) items.push(item);
+      if (cost[item]! <= budget) affordable[count++] = item;
     }
-    let best = -Infinity;
-    for (const item of items.sort(cheapestFirst)) {
-      if (worthOf(item) <= best) continue;
-      best = worthOf(item);
+    sortByCost(affordable, count, cost);
+
+    const first = size;
+    if (!required?.has(group)) {
+      frontier.group[size] = group;
+      frontier.item[size++] = NOTHING;
+    }
+    for (let rank = 0; rank < count; rank++) {
+      const item = affordable[rank]!;
+      if (size > first && value[item]! <= frontier.value[size - 1]!) continue;
+      if (size > first && cost[item] === frontier.cost[size - 1]) size--;
+      frontier.group[size] = group;
       frontier.item[size] = item;
-      frontier.cost[size] = costOf(item);
-      frontier.value[size++] = best;
+      frontier.cost[size] = cost[item]!;
+      frontier.value[size++] = value[item]!;
     }
     frontier.start[group + 1] = size;
   }
@@ -66,11 +90,13 @@ export function frontierOf({ groupStart, cost, value, budget, required }: Knapsa
 }
 
 /** Walks the steps of each group's upper convex hull, best value for money first. Undefined if no plan fits. */
-export function relax({ groups, start, cost, value }: Frontier, budget: number): Relaxation | undefined {
+export function relax(
+  { groups, start, group: groupOf, cost, value }: Frontier,
+  budget: number,
+): Relaxation | undefined {
   // A step is named by the position that it arrives at.
   const slope = new Float64Array(start[groups]!);
   const origin = new Int32Array(slope.length);
-  const groupOf = new Int32Array(slope.length);
   const steps: number[] = [];
   const choice = start.slice(0, groups);
   let left = budget;
@@ -88,7 +114,6 @@ export function relax({ groups, start, cost, value }: Frontier, budget: number):
       }
       slope[to] = (value[to]! - value[from]!) / (cost[to]! - cost[from]!);
       origin[to] = from;
-      groupOf[to] = group;
       steps.push(to);
     }
   }
