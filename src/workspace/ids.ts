@@ -3,9 +3,15 @@
 const AMBIGUOUS = -1;
 
 function loosened(id: string): string {
+  if (/^[1-9]\d*$/.test(id)) return id;
   const compact = id.toLowerCase().replace(/\s+/g, "");
   const digits = /^(\d+|[1-9]\d{0,2}(?:,\d{3})+)(?:[.,]0{1,2})?$/.exec(compact)?.[1];
   return digits === undefined ? compact : digits.replaceAll(",", "").replace(/^0+(?=\d)/, "");
+}
+
+function addLoosely(loose: Map<string, number>, id: string, index: number): void {
+  const key = loosened(id);
+  loose.set(key, loose.has(key) ? AMBIGUOUS : index);
 }
 
 export class IdIndex {
@@ -15,15 +21,11 @@ export class IdIndex {
 
   set(id: string, index: number): void {
     this.#exact.set(id, index);
+    if (this.#loose) addLoosely(this.#loose, id, index);
   }
 
   exactly(id: string): number | undefined {
     return this.#exact.get(id);
-  }
-
-  /** Call after a round of `set`, so that `find` sees the new ids. */
-  reindex(): void {
-    this.#loose = undefined;
   }
 
   /** A loose spelling counts only if it fits one id. */
@@ -32,10 +34,7 @@ export class IdIndex {
     if (exact !== undefined) return exact;
     if (!this.#loose) {
       this.#loose = new Map();
-      for (const [known, index] of this.#exact) {
-        const key = loosened(known);
-        this.#loose.set(key, this.#loose.has(key) ? AMBIGUOUS : index);
-      }
+      for (const [known, index] of this.#exact) addLoosely(this.#loose, known, index);
     }
     const index = this.#loose.get(loosened(id));
     return index === AMBIGUOUS ? undefined : index;

@@ -18,7 +18,7 @@ const FLAWS: Record<Flaw, string> = {
 /** The likeliest entry for a table that we could not place. */
 function guessEntry({ columns }: Table): Omit<SourceEntry, "file"> {
   const asFailures = matchColumns(columns, "failures", new Map());
-  if (asFailures.has("date") && columns.length <= 3) return { kind: "failures" };
+  if (asFailures.has("date") && (asFailures.has("asset_id") || columns.length <= 3)) return { kind: "failures" };
   const id = findUniqueId(columns) ?? columns[0]!;
   const date = findDateLike(columns.filter((column) => column !== id));
   return { kind: "assets", columns: { asset_id: id.header, ...(date && { install_date: date.header }) } };
@@ -46,6 +46,9 @@ export function openSource(table: Table, report: Report, asOf: Day): Source | un
   }
 
   report.kind = kind;
+  if (!entry.kind && kind === "failures" && table.columns.length === 2) {
+    report.infer('Each row is read as a failure. If they are something else, give the file "kind": "ignore".');
+  }
   for (const [flaw, lines] of Object.entries(table.flawedLines)) {
     for (const line of lines) report.skip(FLAWS[flaw as Flaw], line);
   }

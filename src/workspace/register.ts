@@ -41,8 +41,7 @@ export class Register {
     const order = Int32Array.from(ids.keys()).sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1));
     const sortedOrigins = order.map((arrival) => origins[arrival]!);
     this.ids = Array.from(order, (arrival) => ids[arrival]!);
-    for (const [index, id] of this.ids.entries()) this.#index.set(id, index);
-    this.#index.reindex();
+    for (let asset = 0; asset < this.count; asset++) this.#index.set(this.ids[asset]!, asset);
     this.ownFields = this.#stack.ownFields((asset) => sortedOrigins[asset]!);
 
     for (const field of NUMBER_FIELDS.filter((each) => tables.some(({ numbers }) => numbers[each]))) {
@@ -83,7 +82,8 @@ export class Register {
     if (!this.#byName) {
       const byName = new Map<string, number[]>();
       const serials = [...this.ownFields].filter(([header]) => /^serial[ _]?(n(o|um|umber)\.?)?$/i.test(header));
-      for (let asset = 0; asset < this.count; asset++) {
+      const hasLabels = this.texts.name !== undefined || serials.length > 0;
+      for (let asset = 0; hasLabels && asset < this.count; asset++) {
         const labels = [this.text("name", asset), ...serials.map(([, field]) => field.cell(asset))];
         for (const label of new Set(labels.filter(Boolean).map((each) => String(each).toLowerCase()))) {
           if (!byName.get(label)?.push(asset)) byName.set(label, [asset]);
@@ -109,6 +109,7 @@ export class Register {
     const origins: number[] = [];
     const merges: Merge[] = [];
     const stack = this.#stack;
+    const arrived = new IdIndex();
     for (const [tableIndex, table] of this.tables.entries()) {
       const { source, fileClass } = table;
       const before = ids.length;
@@ -118,17 +119,17 @@ export class Register {
         if (!source.isIn(row)) continue;
         let id = table.ids?.at(row) ?? `${rowPrefix}${row + 1}`;
         // Within one file "007" and "7" are two assets; from a later file, either is the one already known.
-        const loose = before > 0 ? this.#index.find(id) : undefined;
-        let known = loose !== undefined && loose < before ? loose : this.#index.exactly(id);
+        const loose = before > 0 ? arrived.find(id) : undefined;
+        let known = loose !== undefined && loose < before ? loose : arrived.exactly(id);
         const knownClass =
           known === undefined ? undefined : this.tables[stack.sourceIndexOf(origins[known]!)]!.fileClass;
         if (fileClass && knownClass && knownClass !== fileClass) {
           this.sharedIds.add(id);
           id = `${fileClass}:${id}`;
-          known = this.#index.exactly(id);
+          known = arrived.exactly(id);
         }
         if (known === undefined) {
-          this.#index.set(id, ids.push(id) - 1);
+          arrived.set(id, ids.push(id) - 1);
           origins.push(stack.originOf(tableIndex, row));
           continue;
         }
@@ -139,7 +140,6 @@ export class Register {
           merges.push({ table, row, id: ids[known]! });
         }
       }
-      this.#index.reindex();
       const shared = this.sharedIds.size - sharedBefore;
       if (shared > 0) {
         source.report.problem(

@@ -5,7 +5,8 @@ import { ToolError } from "../registry/errors.js";
 import { fleetOf, typingOf } from "./fleet.js";
 import { readAssetTable } from "./kinds/assets.js";
 import { EventLog, type Failure, readFailureTable } from "./kinds/failures.js";
-import { type OptionRow, readOptionTable } from "./kinds/options.js";
+import { suggestColumns } from "./kinds/hints.js";
+import { assetsNamedBy, type OptionRow, readOptionTable } from "./kinds/options.js";
 import { borrowedLocations } from "./locations.js";
 import { Memo } from "./memo.js";
 import { openSource } from "./open-source.js";
@@ -98,10 +99,13 @@ export function buildWorkspace(
   const readEach = <K extends Kind, T>(kind: K, read: (source: Source<K>) => T): T[] =>
     sources.flatMap((source) => {
       checkpoint();
-      return source.kind === kind ? isolated(source.report, () => read(source as Source<K>)) : [];
+      const isWanted = source.kind === kind && source.report.status !== "unread";
+      return isWanted ? isolated(source.report, () => read(source as Source<K>)) : [];
     });
 
-  const register = new Register(readEach("assets", readAssetTable), checkpoint);
+  const hasRegister = sources.some(({ kind }) => kind === "assets");
+  const assetTables = hasRegister ? readEach("assets", readAssetTable) : readEach("options", assetsNamedBy);
+  const register = new Register(assetTables, checkpoint);
   const typing = typingOf(register);
   const log = new EventLog();
   const failureTables = readEach("failures", (source) =>
@@ -115,6 +119,7 @@ export function buildWorkspace(
     if (!optionsByAsset.get(option.asset)?.push(option)) optionsByAsset.set(option.asset, [option]);
   }
 
+  for (const source of sources) if (source.report.status !== "unread") suggestColumns(source);
   for (const { report, mapped, unmapped } of sources) {
     report.columns = Object.fromEntries([...mapped].map(([field, { header }]) => [field, header]));
     report.otherColumns = unmapped.map(({ header }) => header);

@@ -47,11 +47,15 @@ const OUT_OF_SERVICE =
   /abandon|retired|removed|inactive|decommission|demolish|disposed|scrapped|proposed|planned|(out of|not in)[ _]service/i;
 
 function findIds(source: Source<"assets">): Column | undefined {
-  if (!source.column("asset_id") && !source.isConfigured("asset_id")) {
+  // A GIS schema has an id field whether or not anyone filled it in.
+  const named = source.column("asset_id");
+  const filled = named?.filledRows() ?? 0;
+  if (filled < source.rows / 2 && !source.isConfigured("asset_id")) {
     const unique = findUniqueId(source.unmapped);
     if (unique)
       source.report.infer(`${unique.header} is the id: its header reads like one, and its values are distinct.`);
-    source.assign("asset_id", unique);
+    if (unique || filled === 0) source.assign("asset_id", unique);
+    else source.report.warn(`Most rows have no ${named!.header}. Add "columns": {"asset_id": null} to number them.`);
   }
   const ids = source.column("asset_id");
   if (!ids) source.report.infer("There is no id column, so rows are numbered from 1.");

@@ -9,8 +9,11 @@ export interface FieldSpec {
 
 const spec = (holds: FieldSpec["holds"], names: string): FieldSpec => ({ holds, names: names.split(/\s+/) });
 
-const ASSET_ID = `assetid assetno assetnumber assetcode assettag assetref transformerid pipeid mainid watermainid facilityid
-  featureid equipmentid equipnum unitid structureid pipeno pipenumber asset`;
+const ASSET_ID = `assetid assetno assetnum assetnumber assetcode assettag assetref transformerid pipeid mainid watermainid facilityid
+  featureid equipmentid equipnum unitid structureid pipeno pipenumber entityuid asset`;
+const INTERVENTION = "interventiontype intervention optiontype option optionname alternative treatment action worktype";
+/** The names of an intervention that no register would use for anything else. */
+export const PLAIN_INTERVENTION = spec("text", INTERVENTION);
 const LOCATION = "location locationdescription address street streetname road roadname site substation substnname";
 
 export const FIELDS = {
@@ -63,19 +66,22 @@ export const FIELDS = {
     date: spec(
       "date",
       `failuredate breakdate incidentdate faultdate leakdate burstdate eventdate outagedate dateoffailure dateofbreak
-      date datetime timestamp occurred occurredon datereported reporteddate reportdate reported repairdate daterepaired
+      faildate date datetime timestamp occurred occurredon datereported reporteddate reportdate reported repairdate daterepaired
       faileddate failureyear breakyear year`,
     ),
     fault_id: spec("text", "faultid failureid breakid incidentid leakid eventid breakincidentid"),
-    fault_type: spec("text", "faulttype failuretype breaktype incidenttype leaktype eventtype failuremode type"),
+    fault_type: spec(
+      "text",
+      "faulttype failuretype breaktype incidenttype leaktype eventtype failuremode failurecode type",
+    ),
     downtime_hours: spec("number", "downtime outageduration outage"),
     cost: spec("number", "cost repaircost failurecost"),
     status: spec("text", "status repairstatus"),
     location: spec("text", LOCATION),
   },
   options: {
-    asset_id: spec("text", `${ASSET_ID} id`),
-    intervention_type: spec("text", "interventiontype intervention optiontype option treatment action worktype"),
+    asset_id: spec("text", `${ASSET_ID} id pipe`),
+    intervention_type: spec("text", `${INTERVENTION} project projectname work activity measure type name description`),
     cost: spec("number", "cost optioncost capitalcost price"),
     benefit: spec("number", "benefit benefits"),
     expected_risk_reduction: spec("number", "expectedriskreduction riskreduction"),

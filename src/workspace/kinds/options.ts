@@ -2,8 +2,11 @@
 import type { GivenOption } from "../../domain/plan/options.js";
 import { ToolError } from "../../registry/errors.js";
 import type { Register } from "../register.js";
-import type { Source } from "../source.js";
+import { Report } from "../report.js";
+import { Source } from "../source.js";
+import { Column } from "../table/column.js";
 import { SHARE, YEARS } from "../table/units.js";
+import { type AssetTable, readAssetTable } from "./assets.js";
 import { joinToRegister } from "./join.js";
 import { type Measure, moneyMeasure, readNumbers } from "./read-numbers.js";
 
@@ -39,14 +42,31 @@ const MEASURES = {
   },
 } satisfies Record<string, Measure>;
 
+/** With no register, the assets are the ones that the options name, and nothing else is known of them. */
+export function assetsNamedBy(source: Source<"options">): AssetTable {
+  const named = source.column("asset_id");
+  if (!named) {
+    const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;
+    throw new ToolError("bad_workspace", `No column was found that names the asset. ${fix}`);
+  }
+  source.report.infer("There is no register, so the assets are those that it names.");
+  const table = { ...source.table, columns: [new Column("asset_id", named.values, named.codes)] };
+  // An asset has a row for each option. This report is never shown, so those are not called duplicates.
+  const assets = new Source("assets", table, new Report({ file: source.entry.file }), source.asOf);
+  for (let row = 0; row < source.rows; row++) if (!source.isIn(row)) assets.skip(row, "left out of the options");
+  return readAssetTable(assets);
+}
+
 export function readOptionTable(source: Source<"options">, register: Register): OptionTable {
   const join = joinToRegister(source, register);
   join.skipUnjoined();
   const types = source.column("intervention_type");
   if (!types || !source.column("cost")) {
+    const missing = types ? "cost" : "intervention_type";
+    if (!types) source.report.suggest({ defaults: { ...source.entry.defaults, intervention_type: "project" } });
     throw new ToolError(
       "bad_workspace",
-      `Options need an intervention_type and a cost. Name their headers under "columns" in assetwright.json.`,
+      `No header names its ${missing}. Add "columns": {"${missing}": "HEADER"} to its entry in assetwright.json (map_source does it).`,
     );
   }
   const columns = (["cost", "benefit", "expected_risk_reduction", "effect_years"] as const).map((field) => {

@@ -141,9 +141,8 @@ export function readNumbers<K extends Kind>(
     const code = column.codes[row]!;
     if (quantities[code]?.unit === "" && written[code]! > 0) bare.push(written[code]!);
   }
-  const ownUnits = new Set(
-    quantities.flatMap((quantity) => (quantity && measure.units.has(quantity.unit) ? quantity.unit : [])),
-  );
+  const ownUnits = new Set<string>();
+  for (const quantity of quantities) if (quantity && measure.units.has(quantity.unit)) ownUnits.add(quantity.unit);
   const factor = settleUnit(
     source,
     field,

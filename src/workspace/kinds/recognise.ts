@@ -5,12 +5,14 @@ import type { Kind } from "../settings-schema.js";
 import type { Column } from "../table/column.js";
 import { parseDate } from "../table/dates.js";
 import { parseQuantity } from "../table/numbers.js";
-import { FIELDS, type FieldSpec, specsOf } from "./fields.js";
+import { FIELDS, type FieldSpec, PLAIN_INTERVENTION, specsOf } from "./fields.js";
 import { CUT_SHORT, rankOf, readHeader } from "./headers.js";
 
 const FAILURE_WORDS =
   /\b(breaks?|failures?|faults?|leaks?|bursts?|incidents?|outages?|repairs?)\b|(main|pipe)breaks?\b/;
 const REGISTER_WORDS = /\b(assets?|register|inventory|equipment|fleet)\b/;
+/** File names that say nothing of what happened, as "inspections" or "flushing" would. */
+const NEUTRAL_NAME = /^((events?|history|records?|log|data|export|table|sheet|book|input|file|[a-z]\b)|[\d ])+$/;
 /** Ids that a GIS or a database hands out, which other tables rarely refer to. */
 const SYSTEM_ID = /^(objectid\d*|o?gc?fid|f?oid|fid|globalid|guid|uuid|rowid)$/;
 const ID_ENDING = /(id|nr|no|num|number|ref)$/;
@@ -89,7 +91,8 @@ export function findDateLike(columns: readonly Column[]): Column | undefined {
   const isYear = (cell: string): boolean => /^(18|19|20)\d\d$/.test(cell);
   const isFullDate = (cell: string): boolean =>
     /\D/.test(cell) && !/^[\d.,]+$/.test(cell) && parseDate(cell, 0) !== undefined;
-  const isRecordKeeping = ({ header }: Column): boolean => /updat|edit|modif|creat|inspect|gps|survey/i.test(header);
+  const isRecordKeeping = ({ header }: Column): boolean =>
+    /updat|edit|modif|creat|inspect|check|gps|survey/i.test(header);
   const varied = columns.filter((column) => !isRecordKeeping(column) && new Set(column.sample()).size > 1);
   return [isYear, isFullDate].flatMap((test) => varied.filter((column) => shareOf(column.sample(), test) >= 0.8))[0];
 }
@@ -107,11 +110,6 @@ export function recogniseKind(file: string, columns: readonly Column[]): Kind | 
   const find = (spec: FieldSpec): Column | undefined => candidatesFor(columns, spec)[0]?.column;
   const { assets, failures, options } = FIELDS;
   const name = wordsOf(stemOf(file));
-  if (find(options.intervention_type) && find(options.cost) && !FAILURE_WORDS.test(name)) {
-    const isValued = find(options.benefit) || find(options.expected_risk_reduction);
-    if (isValued || !(find(failures.date) || find(assets.install_date))) return "options";
-  }
-
   const id = find(assets.asset_id);
   const date = find(failures.date);
   const describing = [
@@ -123,14 +121,25 @@ export function recogniseKind(file: string, columns: readonly Column[]): Kind | 
     assets.age_years,
   ];
   const description = describing.map(find).filter((column) => column && column !== date).length;
+  if (find(options.cost)) {
+    const isValued = find(options.benefit) ?? find(options.expected_risk_reduction);
+    const namesWork = find(PLAIN_INTERVENTION) ?? /\b(options?|interventions?|candidates?)\b/.test(name);
+    if (isValued && (namesWork || !find(assets.install_date))) return "options";
+    if (namesWork && !date && description === 0 && !FAILURE_WORDS.test(name)) return "options";
+  }
   const eventWords = [date, find(failures.fault_id), find(failures.fault_type)].filter(
     (column) => column && FAILURE_WORDS.test(wordsOf(column.header)),
   ).length;
   const idsRepeat = id !== undefined && distinctShare(id) < 0.95;
   const isNamedAsRegister = REGISTER_WORDS.test(name) || classOf(name) !== undefined;
-  if (FAILURE_WORDS.test(name) && (date || eventWords > 0)) return "failures";
+  if (FAILURE_WORDS.test(name)) {
+    const otherDate = findDateLike(columns.filter((column) => column !== id && column !== find(assets.install_date)));
+    if (date || otherDate || eventWords > 0 || idsRepeat) return "failures";
+  }
   if (eventWords > 0 && (description === 0 || idsRepeat || (eventWords > 1 && !isNamedAsRegister))) return "failures";
-  // With only an id and a date it could as well be a log of inspections, so that is left for the user to say.
+  if (id && date && !holdsYearsOnly(date) && columns.length === 2 && NEUTRAL_NAME.test(name)) return "failures";
+  // Any other dated log could as well be one of inspections, so that is left for the user to say.
+  if (date && idsRepeat && !holdsYearsOnly(date) && !isNamedAsRegister) return undefined;
   if (date && description === 0 && (idsRepeat || !holdsYearsOnly(date))) return undefined;
 
   const valued = [

@@ -58,7 +58,8 @@ function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, 
     return { best: 100, worst: 0 };
   }
   // Not the very highest, so that a stray 99 is off the scale and does not stretch it.
-  const high = marks.sort((a, b) => a - b)[Math.floor((marks.length - 1) * 0.98)]!;
+  const sorted = new Float64Array(marks).sort();
+  const high = sorted[Math.floor((marks.length - 1) * 0.98)]!;
   const top = [5, 10, 100].find((end) => high <= end) ?? high;
   const hasLetters = column.sample().some((cell) => /^[a-f]$/i.test(cell));
   if (field === "criticality" && !hasLetters && high > 1) {
@@ -67,7 +68,7 @@ function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, 
     );
     return { best: 1, worst: top };
   }
-  const [low, end] = hasLetters ? ["A", "F"] : [top > 5 || marks[0]! < 1 ? 0 : 1, top];
+  const [low, end] = hasLetters ? ["A", "F"] : [top > 5 || sorted[0]! < 1 ? 0 : 1, top];
   const choices = [
     [low, end],
     [end, low],
@@ -87,7 +88,11 @@ export function readScale(source: Source<"assets">, field: ScaleField): Float64A
   const patterns = WORDS[field].map((words) => new RegExp(`^(\\d+ )?(${words})( \\d+| condition)?$`));
   const levels = source.parseEach(column, (cell) => patterns.findIndex((pattern) => pattern.test(wordsOf(cell))) + 1);
   const marks = source.parseEach(column, markOf);
-  const rowMarks = Array.from(column.codes, (code) => marks[code]).filter((mark) => mark !== undefined);
+  const rowMarks: number[] = [];
+  for (let row = 0; row < source.rows; row++) {
+    const code = column.codes[row]!;
+    if (marks[code] !== undefined && source.isIn(row)) rowMarks.push(marks[code]);
+  }
   const ends =
     configuredEnds(source, field) ?? (rowMarks.length > 0 ? inferEnds(source, field, column, rowMarks) : undefined);
 

@@ -2,9 +2,14 @@
 
 /** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
 const MAX_LOOKUP = 50_000;
+/** A column that has hardly repeated itself by this many values shows the same sooner. */
+const EARLY_LOOKUP = 2000;
+const SAMPLE_SIZE = 500;
 const NO_VALUE = /^(#?n\/?a|#null[#!]?|<null>|\(null\)|null|nan|\\n|[-–—]+)$/i;
 
 export class Column {
+  #sample: readonly string[] | undefined;
+
   constructor(
     readonly header: string,
     /** Trimmed, with "" for no value. An entry may repeat. */
@@ -28,14 +33,22 @@ export class Column {
     );
   }
 
-  /** Up to `size` filled cells, spread evenly over the column. */
-  sample(size = 500): string[] {
-    const filled = this.codes.filter((code) => this.values[code] !== "");
-    const step = Math.max(1, filled.length / size);
-    return Array.from(
-      { length: Math.min(size, filled.length) },
-      (_, index) => this.values[filled[Math.floor(index * step)]!]!,
-    );
+  filledRows(): number {
+    let count = 0;
+    for (let row = 0; row < this.codes.length; row++) if (this.at(row) !== "") count++;
+    return count;
+  }
+
+  /** Some filled cells, spread evenly over the column. */
+  sample(): readonly string[] {
+    if (this.#sample) return this.#sample;
+    const step = Math.max(1, this.filledRows() / SAMPLE_SIZE);
+    const sample: string[] = [];
+    for (let row = 0, filled = 0; row < this.codes.length; row++) {
+      if (this.at(row) !== "" && filled++ >= sample.length * step) sample.push(this.at(row));
+    }
+    this.#sample = sample;
+    return sample;
   }
 }
 
@@ -62,7 +75,9 @@ export class ColumnBuilder {
 
   #remember(cell: string): number {
     const code = this.#values.push(cell) - 1;
-    if (code > MAX_LOOKUP && code > this.#rows / 2) this.#lookup = undefined;
+    const distinctShare = code / this.#rows;
+    if ((code > MAX_LOOKUP && distinctShare > 0.5) || (code > EARLY_LOOKUP && distinctShare > 0.99))
+      this.#lookup = undefined;
     this.#lookup?.set(cell, code);
     return code;
   }

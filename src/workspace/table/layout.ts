@@ -87,7 +87,7 @@ export function findLayout(text: string, isWholeFile: boolean, score: HeaderScor
 
   const [header, below] = best.rows as [Row, Row | undefined];
   const units = below?.cells.map((cell) => cell.replace(/^\s*[([]|[)\]]\s*$/g, "").trim());
-  const hasUnitsRow = units?.every((cell) => cell === "" || isUnitWord(cell)) === true;
+  const hasUnitsRow = header.cells.length > 1 && units?.every((cell) => cell === "" || isUnitWord(cell)) === true;
   const names = header.cells.map((cell, index) => (hasUnitsRow && units[index] ? `${cell} (${units[index]})` : cell));
   return {
     delimiter: best.delimiter,

@@ -65,7 +65,7 @@ class TableBuilder {
     const { headers } = this.layout;
     const first = cells[0]!;
     const hasMore = (from: number): boolean => cells.some((cell, index) => index >= from && !isBlank(cell));
-    if (headers.length > 1 && !hasMore(1) && /^#\s|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u.test(first)) return "note";
+    if (headers.length > 1 && !hasMore(1) && /^#\s|^```|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u.test(first)) return "note";
     if (cells.length > headers.length && hasMore(headers.length)) return "extra_cells";
     if (first === headers[0] && cells.every((cell, index) => isBlank(cell) || cell.trim() === headers[index])) {
       return "repeated_header";

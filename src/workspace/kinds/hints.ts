@@ -1,0 +1,51 @@
+/** Headers that we half recognise. They are too doubtful to use unasked, and too likely to pass over in silence. */
+import { wordsOf } from "../../domain/vocabulary.js";
+import { quote } from "../../registry/errors.js";
+import type { Kind } from "../settings-schema.js";
+import type { Source } from "../source.js";
+import type { Column } from "../table/column.js";
+import { specsOf } from "./fields.js";
+import { holdsNumbers } from "./recognise.js";
+
+/** Parts of a header's words. A column goes to the first field that it fits. */
+const HINTS: Record<Kind, Record<string, RegExp>> = {
+  assets: {
+    condition: /\bcond|condition|\bgrade\b|health|zustand|\b[eé]tat\b/,
+    criticality: /\bcrit|consequence|\bcof\b/,
+    failure_cost: /(fail|break|repair|consequence).*cost|cost.*fail/,
+    replacement_cost: /cost|\brepl.*val|\b(crc|meav|price)\b|kosten|\bco[uû]t\b/,
+    length_m: /length|\b(len|lgth|lngth|footage)\b|l(ä|ae)nge|longueur|lengte/,
+    diameter_mm: /\bdia|diam|\bbore\b|(pipe|main|nom\w*) ?size|durchmesser|nennweite/,
+    material: /\bmat(l|er|ér|\b)|material|werkstoff/,
+    expected_life_years: /^(?!.*rem).*\b(life|eul)\b/,
+    customers: /\bcust/,
+  },
+  failures: { cost: /cost/, downtime_hours: /downtime|duration/ },
+  options: {
+    expected_risk_reduction: /reduc/,
+    benefit: /benefit|saving|avoided|\bvalue\b/,
+    effect_years: /\b(years|life|duration)\b/,
+  },
+};
+const ABOUT_SOMETHING_ELSE = /date|\b(per|unit|cent(er|re)|id|by|source|comments?|notes?)\b/;
+
+/** Suggests a column for each field that has none. */
+export function suggestColumns(source: Source): void {
+  const free = new Set(source.unmapped);
+  for (const [field, hint] of Object.entries(HINTS[source.kind])) {
+    if (source.mapped.has(field) || source.entry.columns?.[field] !== undefined) continue;
+    const fits = (column: Column): boolean => {
+      const words = wordsOf(column.header);
+      if (!hint.test(words) || ABOUT_SOMETHING_ELSE.test(words)) return false;
+      return specsOf(source.kind)[field]!.holds === "number" ? holdsNumbers(column) : column.values.some(Boolean);
+    };
+    const likely = [...free].find(fits);
+    if (!likely) continue;
+    free.delete(likely);
+    source.report.warn(
+      `${quote(likely.header)} is not used. If it is the ${field}, add the suggested entry; if not, add "columns": {"${field}": null}.`,
+      field,
+    );
+    source.report.suggest({ columns: { [field]: likely.header } });
+  }
+}
