@@ -11,12 +11,12 @@ function loosened(id: string): string {
 
 function addLoosely(loose: Map<string, number>, id: string, index: number): void {
   const key = loosened(id);
-  loose.set(key, loose.has(key) ? AMBIGUOUS : index);
+  if (key !== id) loose.set(key, loose.has(key) ? AMBIGUOUS : index);
 }
 
 export class IdIndex {
   readonly #exact = new Map<string, number>();
-  /** Built on the first miss, which tidy files never have. */
+  /** The ids that loosening changes. Built on the first miss, which tidy files never have. */
   #loose: Map<string, number> | undefined;
 
   set(id: string, index: number): void {
@@ -36,7 +36,9 @@ export class IdIndex {
       this.#loose = new Map();
       for (const [known, index] of this.#exact) addLoosely(this.#loose, known, index);
     }
-    const index = this.#loose.get(loosened(id));
-    return index === AMBIGUOUS ? undefined : index;
+    const key = loosened(id);
+    const [plain, loose] = [this.#exact.get(key), this.#loose.get(key)];
+    if (loose === undefined) return plain;
+    return loose === AMBIGUOUS || plain !== undefined ? undefined : loose;
   }
 }

@@ -27,7 +27,9 @@ export class Register {
   readonly ownFields: ReadonlyMap<string, Field>;
   /** Ids that several classes of asset use. All but the first class's assets are known as "class:id". */
   readonly sharedIds = new Set<string>();
-  readonly #index = new IdIndex();
+  /** Gives an id's place in order of arrival, which `#assetAt` turns into its place in id order. */
+  readonly #arrivals = new IdIndex();
+  readonly #assetAt: Int32Array;
   readonly #stack: Stack;
   #byName: Map<string, number[]> | undefined;
 
@@ -38,10 +40,11 @@ export class Register {
     this.#stack = new Stack(tables.map(({ source }) => source));
     const { ids, origins, merges } = this.#gather();
     checkpoint();
-    const order = Int32Array.from(ids.keys()).sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1));
-    const sortedOrigins = order.map((arrival) => origins[arrival]!);
-    this.ids = Array.from(order, (arrival) => ids[arrival]!);
-    for (let asset = 0; asset < this.count; asset++) this.#index.set(this.ids[asset]!, asset);
+    const order = ids.map((_, arrival) => arrival).sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1));
+    const sortedOrigins = new Int32Array(order).map((arrival) => origins[arrival]!);
+    this.ids = order.map((arrival) => ids[arrival]!);
+    this.#assetAt = new Int32Array(this.count);
+    for (let asset = 0; asset < this.count; asset++) this.#assetAt[order[asset]!] = asset;
     this.ownFields = this.#stack.ownFields((asset) => sortedOrigins[asset]!);
 
     for (const field of NUMBER_FIELDS.filter((each) => tables.some(({ numbers }) => numbers[each]))) {
@@ -55,7 +58,7 @@ export class Register {
     for (const field of TEXT_FIELDS.filter((each) => tables.some(({ texts }) => texts[each]))) {
       const read = (index: number, row: number): string | undefined =>
         tables[index]!.texts[field]?.at(row) || undefined;
-      this.texts[field] = Array.from(sortedOrigins, (origin) => this.#stack.find(origin, read) ?? "");
+      this.texts[field] = this.ids.map((_, asset) => this.#stack.find(sortedOrigins[asset]!, read) ?? "");
     }
     this.#reportConflicts(merges);
   }
@@ -74,7 +77,8 @@ export class Register {
   }
 
   withId(id: string): number | undefined {
-    return this.#index.find(id);
+    const arrival = this.#arrivals.find(id);
+    return arrival === undefined ? undefined : this.#assetAt[arrival];
   }
 
   /** The assets whose name or serial number this is. */
@@ -97,8 +101,8 @@ export class Register {
   /** The asset that a row of another table refers to. `assetClass` is what that table is about, if it says. */
   referredTo(reference: string, assetClass: AssetClass | undefined): number | undefined {
     const qualified =
-      assetClass && this.sharedIds.has(reference) ? this.#index.exactly(`${assetClass}:${reference}`) : undefined;
-    const found = qualified ?? this.#index.find(reference);
+      assetClass && this.sharedIds.has(reference) ? this.withId(`${assetClass}:${reference}`) : undefined;
+    const found = qualified ?? this.withId(reference);
     if (found !== undefined) return found;
     const named = this.named(reference);
     return named.length === 1 ? named[0] : undefined;
@@ -109,7 +113,7 @@ export class Register {
     const origins: number[] = [];
     const merges: Merge[] = [];
     const stack = this.#stack;
-    const arrived = new IdIndex();
+    const arrived = this.#arrivals;
     for (const [tableIndex, table] of this.tables.entries()) {
       const { source, fileClass } = table;
       const before = ids.length;
@@ -153,7 +157,7 @@ export class Register {
   #reportConflicts(merges: readonly Merge[]): void {
     const conflicts = new Map<AssetTable, Map<string, Set<string>>>();
     for (const { table, row, id } of merges) {
-      const asset = this.#index.exactly(id)!;
+      const asset = this.withId(id)!;
       const differing = [
         ...NUMBER_FIELDS.filter(
           (field) => (knownNumber(table, field, row) ?? this.number(field, asset)) !== this.number(field, asset),

@@ -101,3 +101,14 @@ test("where and sort work on the user's own columns", async () => {
   assert.deepEqual(await ids({ sort: "Depth" }), ["B", "A", "C"]);
   await assert.rejects(ids({ where: { Wrad: "North" } }), /Ward/);
 });
+
+test("a loosely spelled id finds an asset only if it fits one", async () => {
+  const { asset } = open({ "mains.csv": "id,material\n7,CI\n007,DI\n08,PVC\n9,AC\n" });
+  for (const [given, id] of [
+    ["007", "007"],
+    ["8.0", "08"],
+    ["09", "9"],
+  ])
+    assert.equal((await asset(given)).asset_id, id);
+  await assert.rejects(asset("07"), /no asset/);
+});

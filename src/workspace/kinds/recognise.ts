@@ -66,8 +66,13 @@ export function matchColumns(
   return matched;
 }
 
+/** Judged on the opening rows, since a set of a million ids is slow to build. */
 function distinctShare(column: Column): number {
-  return column.codes.length === 0 ? 1 : new Set(column.values.filter(Boolean)).size / column.codes.length;
+  const rows = Math.min(column.codes.length, 50_000);
+  const seen = new Set<string>();
+  for (let row = 0; row < rows; row++) seen.add(column.at(row));
+  seen.delete("");
+  return rows === 0 ? 1 : seen.size / rows;
 }
 
 /** Columns whose header reads like an id, the owner's own before a system's. */
@@ -133,8 +138,9 @@ export function recogniseKind(file: string, columns: readonly Column[]): Kind | 
   const idsRepeat = id !== undefined && distinctShare(id) < 0.95;
   const isNamedAsRegister = REGISTER_WORDS.test(name) || classOf(name) !== undefined;
   if (FAILURE_WORDS.test(name)) {
-    const otherDate = findDateLike(columns.filter((column) => column !== id && column !== find(assets.install_date)));
-    if (date || otherDate || eventWords > 0 || idsRepeat) return "failures";
+    const taken = [id, find(assets.install_date)];
+    const others = columns.filter((column) => !taken.includes(column));
+    if (date || eventWords > 0 || idsRepeat || findDateLike(others)) return "failures";
   }
   if (eventWords > 0 && (description === 0 || idsRepeat || (eventWords > 1 && !isNamedAsRegister))) return "failures";
   if (id && date && !holdsYearsOnly(date) && columns.length === 2 && NEUTRAL_NAME.test(name)) return "failures";
