@@ -38,12 +38,13 @@ export function bestByTable({ groupStart, cost, value, budget }) {
 export function assertFeasible({ groupStart, cost, value, budget, required }, solution, label) {
   assert.equal(solution.chosen.length, groupStart.length - 1, label);
   const total = { cost: 0, value: 0 };
-  solution.chosen.forEach((item, group) => {
-    if (item === NOTHING) return assert.ok(!required?.has(group), `${label}: group ${group} is required`);
-    assert.ok(item >= groupStart[group] && item < groupStart[group + 1], `${label}: item of another group`);
-    total.cost += cost[item];
-    total.value += value[item];
-  });
+  for (const [group, item] of solution.chosen.entries()) {
+    const isAllowed =
+      item === NOTHING ? !required?.has(group) : item >= groupStart[group] && item < groupStart[group + 1];
+    assert.ok(isAllowed, `${label}: item ${item} for group ${group}`);
+    total.cost += cost[item] ?? 0;
+    total.value += value[item] ?? 0;
+  }
   assert.deepEqual({ cost: solution.cost, value: solution.value }, total, label);
   assert.ok(total.cost <= budget, `${label}: over budget`);
 }

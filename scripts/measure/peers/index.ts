@@ -1,0 +1,32 @@
+/** Other MCP servers, dressed in our tools. They are plain JavaScript, so that they start as fast as they can. */
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { CLI } from "../../support/child.js";
+import { scratchFolder } from "../../support/folders.js";
+import type { CallResult } from "../../support/stdio-client.js";
+
+export const OURS = [CLI, "serve", "--state", scratchFolder()];
+
+/** Node's arguments for each server. A peer lists `tools`, and answers a call with the tool's entry in `results`. */
+export function serversWith(tools: readonly object[], results: Record<string, CallResult> = {}) {
+  const script = join(scratchFolder(), "script.json");
+  writeFileSync(script, JSON.stringify({ tools, results }));
+  const peer = (file: string): string[] => [fileURLToPath(new URL(file, import.meta.url)), script];
+  return {
+    assetwright: OURS,
+    "SDK v1": peer("sdk-v1.js"),
+    "SDK v2": peer("sdk-v2.js"),
+    tmcp: peer("tmcp.js"),
+    "bare loop": peer("bare.js"),
+  };
+}
+
+export type ServerName = keyof ReturnType<typeof serversWith>;
+
+export function eachServer<T>(
+  servers: Record<ServerName, string[]>,
+  make: (args: string[]) => T,
+): Record<ServerName, T> {
+  return Object.fromEntries(Object.entries(servers).map(([name, args]) => [name, make(args)])) as Record<ServerName, T>;
+}
