@@ -1,7 +1,14 @@
 /** From a table as it was read to a source of a known kind, or to a report of why not. */
 import type { Day } from "../domain/calendar.js";
 import { counted } from "../views/text.js";
-import { findDateLike, findUniqueId, isOwnExport, matchColumns, recogniseKind } from "./kinds/recognise.js";
+import {
+  findDateLike,
+  findUniqueId,
+  holdsWorkOrders,
+  isOwnExport,
+  matchColumns,
+  recogniseKind,
+} from "./kinds/recognise.js";
 import { atLines, type Report } from "./report.js";
 import { KINDS, type SourceEntry } from "./settings-schema.js";
 import { Source } from "./source.js";
@@ -19,6 +26,10 @@ const FLAWS: Record<Flaw, string> = {
 function guessEntry({ columns }: Table): Omit<SourceEntry, "file"> {
   const asFailures = matchColumns(columns, "failures", new Map());
   if (asFailures.has("date") && (asFailures.has("asset_id") || columns.length <= 3)) return { kind: "failures" };
+  if (holdsWorkOrders(columns)) {
+    const date = asFailures.get("date") ?? findDateLike(columns);
+    return { kind: "failures", ...(date && { columns: { date: date.header } }) };
+  }
   const id = findUniqueId(columns) ?? columns[0]!;
   const date = findDateLike(columns.filter((column) => column !== id));
   return { kind: "assets", columns: { asset_id: id.header, ...(date && { install_date: date.header }) } };
@@ -41,7 +52,10 @@ export function openSource(table: Table, report: Report, asOf: Day): Source | un
     report.suggest(guessEntry(table));
     const fix =
       'Correct the suggested entry and add it to assetwright.json (map_source does it), or give "kind": "ignore".';
-    report.reject("unread", `Its headers do not say which kind of table it is (${KINDS.join(", ")}). ${fix}`);
+    const why = holdsWorkOrders(table.columns)
+      ? 'It holds work orders, so its entry needs a "where" that keeps only the failures.'
+      : `Its headers do not say which kind of table it is (${KINDS.join(", ")}).`;
+    report.reject("unread", `${why} ${fix}`);
     return undefined;
   }
 

@@ -118,6 +118,7 @@ export class Register {
       const { source, fileClass } = table;
       const before = ids.length;
       const rowPrefix = this.tables.length > 1 ? `${stemOf(source.entry.file)}-` : "";
+      let repeats = 0;
       const sharedBefore = this.sharedIds.size;
       for (let row = 0; row < source.rows; row++) {
         if (!source.isIn(row)) continue;
@@ -138,11 +139,17 @@ export class Register {
           continue;
         }
         const earlierRow = stack.find(origins[known]!, (index, each) => (index === tableIndex ? each : undefined));
-        if (earlierRow !== undefined) source.skip(row, repeatReason(table, row, earlierRow));
-        else {
+        if (earlierRow !== undefined) {
+          source.skip(row, repeatReason(table, row, earlierRow));
+          repeats++;
+        } else {
           stack.link(origins[known]!, stack.originOf(tableIndex, row));
           merges.push({ table, row, id: ids[known]! });
         }
+      }
+      if (repeats > source.rows / 2) {
+        const fix = `Name another column with "columns": {"asset_id": "HEADER"}, or give the file's "kind".`;
+        source.report.warn(`Most of its rows repeat an id, and are left out. ${fix}`);
       }
       const shared = this.sharedIds.size - sharedBefore;
       if (shared > 0) {

@@ -106,3 +106,28 @@ describe("failures and options under plain names", () => {
     });
   }
 });
+
+test("work orders are not a register, and become failures through a filter", async () => {
+  const orders =
+    "WorkOrderId,Description,EntityUid,ActualFinishDate\n11,Main Break,A,3/14/2015 2:00 PM\n12,Flush,B,3/15/2016\n";
+  const { source, call } = open({ "assets.csv": REGISTER, "export.csv": orders });
+  const before = await source("export.csv");
+  assert.match(before.problems[0], /work orders.*"where"/);
+  const mapped = await call("map_source", { ...before.suggested_entry, where: { Description: { contains: "break" } } });
+  assertHas(mapped, { kind: "failures", status: "ok", rows_read: 1, rows_skipped: 1 });
+});
+
+test("lengths do not follow the diameters against a column of units", async () => {
+  const { source } = open({ "mains.csv": "id,diameter,length,unit\nA,150,100,ft\n" });
+  assert.match((await source("mains.csv")).problems[0], /length is not used.*"unit":"ft"/);
+});
+
+test("a register whose ids mostly repeat asks for another id", async () => {
+  const { source } = open({ "mains.csv": "id,installed\n1,1960\n1,1961\n1,1962\n" });
+  assertHas(await source("mains.csv"), { status: "needs_setting", rows_read: 1 });
+});
+
+test("numbers under the header pipe name the asset", async () => {
+  const { source } = open({ "mains.csv": "id,installed\n1,1960\n", "breaks.csv": "pipe,date\n1,2015-03-14\n" });
+  assertHas(await source("breaks.csv"), { status: "ok", rows_read: 1 });
+});

@@ -23,7 +23,7 @@ const HINTS: Record<Kind, Record<string, RegExp>> = {
   failures: { cost: /cost/, downtime_hours: /downtime|duration/ },
   options: {
     expected_risk_reduction: /reduc/,
-    benefit: /benefit|saving|avoided|\bvalue\b/,
+    benefit: /benefit|saving|avoided|npv|\bvalue\b/,
     effect_years: /\b(years|life|duration)\b/,
   },
 };

@@ -35,6 +35,7 @@ function findReference(source: Referring, register: Register, assetClass: AssetC
   const isTextual = (column: Column): boolean => column.sample().some((cell) => /\p{L}/u.test(cell));
   const couldMeanAsset = (column: Column): boolean =>
     registerKeys.includes(keyOf(column)) ||
+    /^(pipe|main|watermain|segment|equipment)$/.test(keyOf(column)) ||
     isTextual(column) ||
     (idLike.includes(column) && /asset|pipe|main|equip|facility|feature|unit/.test(keyOf(column)));
   const [best] = source.unmapped

@@ -13,6 +13,7 @@ const FAILURE_WORDS =
 const REGISTER_WORDS = /\b(assets?|register|inventory|equipment|fleet)\b/;
 /** File names that say nothing of what happened, as "inspections" or "flushing" would. */
 const NEUTRAL_NAME = /^((events?|history|records?|log|data|export|table|sheet|book|input|file|[a-z]\b)|[\d ])+$/;
+const WORK_ORDER_ID = /^(workorder|wo)(id|no|num|number)$/;
 /** Ids that a GIS or a database hands out, which other tables rarely refer to. */
 const SYSTEM_ID = /^(objectid\d*|o?gc?fid|f?oid|fid|globalid|guid|uuid|rowid)$/;
 const ID_ENDING = /(id|nr|no|num|number|ref)$/;
@@ -111,6 +112,12 @@ export function isOwnExport(columns: readonly Column[]): boolean {
   return columns.some(({ header }) => header === EXPORT_MARK);
 }
 
+/** Work orders mix repairs with routine visits, and only their owner can say which are failures. */
+export function holdsWorkOrders(columns: readonly Column[]): boolean {
+  const keys = columns.map(({ header }) => readHeader(header).fullKey);
+  return keys.slice(0, 2).some((key) => WORK_ORDER_ID.test(key));
+}
+
 export function recogniseKind(file: string, columns: readonly Column[]): Kind | undefined {
   const find = (spec: FieldSpec): Column | undefined => candidatesFor(columns, spec)[0]?.column;
   const { assets, failures, options } = FIELDS;
@@ -143,6 +150,7 @@ export function recogniseKind(file: string, columns: readonly Column[]): Kind | 
     if (date || eventWords > 0 || idsRepeat || findDateLike(others)) return "failures";
   }
   if (eventWords > 0 && (description === 0 || idsRepeat || (eventWords > 1 && !isNamedAsRegister))) return "failures";
+  if (holdsWorkOrders(columns) && !find(assets.install_date)) return undefined;
   if (id && date && !holdsYearsOnly(date) && columns.length === 2 && NEUTRAL_NAME.test(name)) return "failures";
   // Any other dated log could as well be one of inspections, so that is left for the user to say.
   if (date && idsRepeat && !holdsYearsOnly(date) && !isNamedAsRegister) return undefined;

@@ -29,6 +29,12 @@ export function readSizes(source: Source<"assets">): Record<"diameter_mm" | "len
   const diameters = readNumbers(source, "diameter_mm", DIAMETER);
   const hasSystem = diameters?.values.some((value) => value > 0);
   const unit = IMPERIAL.has(diameters?.factor) ? "feet" : "metres";
+  // A column of units that says otherwise outranks what the diameters suggest.
+  const isContradicted = source.unmapped
+    .filter(({ header }) => /^(len(gth)?)?[ _]?(units?|uom)$/i.test(header))
+    .some(({ values }) =>
+      values.some((cell) => METRES.has(cell.toLowerCase()) && METRES.get(cell.toLowerCase()) !== METRES.get(unit)),
+    );
   const lengths = readNumbers(source, "length_m", {
     units: METRES,
     accepts: (metres) => metres > 0 && metres <= 1e6,
@@ -36,7 +42,9 @@ export function readSizes(source: Source<"assets">): Record<"diameter_mm" | "len
     unstated: {
       // Lengths that are mostly small are kilometres, miles or degrees.
       infer: (values) =>
-        hasSystem && quantile(values, 0.75) >= 3 ? { unit, because: "following the diameters" } : undefined,
+        hasSystem && !isContradicted && quantile(values, 0.75) >= 3
+          ? { unit, because: "following the diameters" }
+          : undefined,
       choices: ["m", "ft", "km"],
     },
   });
