@@ -10,8 +10,9 @@ export const INTERNAL_ERROR = -32603;
 export const MAX_LINE_BYTES = 16 * 1024 * 1024;
 export const MAX_DEPTH = 64;
 export const MAX_BATCH = 1000;
-/** Reading pauses while this many requests are unanswered, so a flood waits in the pipe and not in memory. */
+/** Reading pauses while this much is unanswered, so a flood waits in the pipe and not in memory. */
 const MAX_IN_FLIGHT = 4096;
+const MAX_CHARACTERS_IN_FLIGHT = 2 * MAX_LINE_BYTES;
 
 export type RequestId = string | number;
 export type Params = Record<string, unknown> | unknown[] | undefined;
@@ -82,7 +83,7 @@ function failure(id: RequestId | null, code: number, message: string, data?: unk
 }
 
 /** Counted on the text, because parsing first would build the very structure that the limit guards against. */
-function nestsTooDeep(text: string): boolean {
+export function nestsTooDeep(text: string): boolean {
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {
@@ -195,13 +196,15 @@ export function serveLines(service: RpcService, input: Readable, output: Writabl
   return new Promise((resolve) => {
     let unwritten = "";
     let inFlight = 0;
+    let charactersInFlight = 0;
     let ended = false;
     let dead = false;
 
     const pace = (): void => {
       if (dead) return;
+      const isFull = inFlight >= MAX_IN_FLIGHT || charactersInFlight > MAX_CHARACTERS_IN_FLIGHT;
       if (ended && inFlight === 0 && unwritten === "") output.write("", () => resolve());
-      else if (inFlight >= MAX_IN_FLIGHT || output.writableLength > MAX_LINE_BYTES) input.pause();
+      else if (isFull || output.writableLength > MAX_LINE_BYTES) input.pause();
       else input.resume();
     };
     const flush = (): void => {
@@ -218,8 +221,10 @@ export function serveLines(service: RpcService, input: Readable, output: Writabl
     const peer = new RpcPeer(service, send);
     const serve = async (text: string): Promise<void> => {
       inFlight++;
+      charactersInFlight += text.length;
       const response = await peer.receive(text);
       inFlight--;
+      charactersInFlight -= text.length;
       if (response) send(response);
       else pace();
     };

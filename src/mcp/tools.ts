@@ -28,9 +28,9 @@ export function listTools(request: McpRequest): object {
 
 export async function callTool(request: McpRequest): Promise<object> {
   const name = request.requireText("name");
-  const args = unstringify(request.params.arguments || {});
-  if (!isRecord(args)) throw new RpcError(INVALID_PARAMS, "params.arguments must be an object.");
   try {
+    const args = unstringify(request.params.arguments || {});
+    if (!isRecord(args)) throw new RpcError(INVALID_PARAMS, "params.arguments must be an object.");
     const { structured, text } = await request.dispatcher.call(name, args, request);
     // Revisions before structuredContent allow a result extra keys, so every client gets both forms.
     return { content: [{ type: "text", text }], structuredContent: structured };

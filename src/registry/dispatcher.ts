@@ -22,6 +22,8 @@ export interface DispatcherSetup {
   threadEntry: URL | undefined;
 }
 
+const spelling = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
 /** Accepts the other shapes that callers use: arguments nested in a wrapper, or under another name. */
 function flatten(tool: Tool, given: unknown): unknown {
   let args = unstringify(given ?? {});
@@ -34,7 +36,7 @@ function flatten(tool: Tool, given: unknown): unknown {
   for (const [alias, name] of Object.entries({ transformer_id: "asset_id", ...tool.aliases })) {
     if (!isPlainObject(args) || !(alias in args)) continue;
     const { [alias]: value, ...rest } = args;
-    if (rest[name] && value && String(rest[name]) !== String(value)) {
+    if (rest[name] && value && spelling(rest[name]) !== spelling(value)) {
       throw new ToolError("invalid_arguments", `${alias} means ${name}, and the two differ. Give only one.`);
     }
     args = { ...rest, [name]: rest[name] || value };

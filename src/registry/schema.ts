@@ -2,6 +2,7 @@
  * Schemas that give three things from one definition: a plain JSON Schema, a TypeScript type and a reader.
  * Readers forgive what real clients send: numbers and lists as strings, one value for a list, null for "omitted".
  */
+import { MAX_DEPTH, nestsTooDeep } from "../rpc.js";
 import { didYouMean, quote, ToolError } from "./errors.js";
 
 export type JsonSchema = Record<string, unknown>;
@@ -39,6 +40,8 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
 /** A list or an object that arrived as JSON text, or else the value as it is. */
 export function unstringify(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  // The limit on a message's depth cannot see inside its strings.
+  if (nestsTooDeep(value)) throw new ToolError("invalid_arguments", `Arguments may nest at most ${MAX_DEPTH} deep.`);
   try {
     return JSON.parse(value);
   } catch {
