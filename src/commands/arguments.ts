@@ -1,6 +1,7 @@
 /** The command line's grammar. Parsing and help both come from these tables. */
 import { parseArgs } from "node:util";
 import { didYouMean, messageOf, quote } from "../registry/errors.js";
+import { MAX_DEPTH, nestsTooDeep } from "../rpc.js";
 
 export class UsageError extends Error {}
 
@@ -143,6 +144,7 @@ export function textFlag({ flags }: Invocation, name: string): string | undefine
 }
 
 export function jsonOperand(text: string, what: string): unknown {
+  if (nestsTooDeep(text)) throw new UsageError(`${what} may nest at most ${MAX_DEPTH} deep.`);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -125,7 +125,9 @@ export async function run(invocation: Invocation): Promise<number> {
   const text = exists ? readFileSync(file, "utf8") : "";
   const config = parseConfig(text, file, client.key);
   const servers = config[client.key] ?? {};
-  const updated = { ...config, [client.key]: { ...servers, assetwright: { ...servers.assetwright, ...entry } } };
+  // A local entry keeps what the user added, such as env. A remote one's url would contradict our command.
+  const earlier = isPlainObject(servers.assetwright) && "command" in servers.assetwright ? servers.assetwright : {};
+  const updated = { ...config, [client.key]: { ...servers, assetwright: { ...earlier, ...entry } } };
   if (isDeepStrictEqual(updated, config)) {
     console.log(`assetwright is already registered in ${file}.`);
     return 0;

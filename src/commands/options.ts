@@ -21,9 +21,7 @@ export function commonOptions(invocation: Invocation): DispatcherOptions {
   } catch (error) {
     throw new UsageError(`The env file cannot be read: ${messageOf(error)}`);
   }
-  const toolsets = setting(invocation, "toolsets")
-    ?.split(/[\s,]+/)
-    .filter(Boolean);
+  const toolsets = setting(invocation, "toolsets")?.match(/[^\s,]+/g) ?? undefined;
   try {
     requireToolsets(allTools, toolsets);
   } catch (error) {

@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import type { Description } from "../analysis/configure.js";
 import { csvOf, planExport } from "../analysis/reports.js";
@@ -7,6 +7,7 @@ import type { Dispatcher } from "../registry/dispatcher.js";
 import { quote, ToolError } from "../registry/errors.js";
 import { writeAtomically } from "../state/files.js";
 import { openDispatcher } from "../tools/index.js";
+import { EXPORT_MARK } from "../views/csv.js";
 import { planText } from "../views/plan.js";
 import { statOf } from "../workspace/files.js";
 import { absolutePath, locateSite, SETTINGS_FILE } from "../workspace/site.js";
@@ -47,13 +48,14 @@ function pairsOf({ flags }: Invocation, name: string): Record<string, unknown> |
 async function refuseToReplaceInput(dispatcher: Dispatcher, path: string): Promise<void> {
   if (!statOf(path)) return;
   const { workspace, sources } = await callForAll<Description>(dispatcher, "describe_workspace", {});
-  const inputs = [SETTINGS_FILE, ...sources.filter(({ status }) => status !== "ignored").map(({ file }) => file)];
-  const isTarget = (input: string): boolean =>
-    statOf(input)?.size !== 0 &&
-    statOf(input) !== undefined &&
-    realpathSync.native(input) === realpathSync.native(path);
-  if (inputs.some((file) => isTarget(join(workspace, file))))
-    throw new UsageError(`--out would replace ${path}, which is one of your input files.`);
+  const isTarget = (file: string): boolean =>
+    Boolean(statOf(join(workspace, file))?.size) &&
+    realpathSync.native(join(workspace, file)) === realpathSync.native(path);
+  const source = sources.find(({ file }) => isTarget(file));
+  if (!source && !isTarget(SETTINGS_FILE)) return;
+  // A file that the user told us to ignore is still theirs. Only our own export may go.
+  const [header = ""] = source?.status === "ignored" ? readFileSync(path, "utf8").split(/[\r\n]/, 1) : [];
+  if (!header.includes(EXPORT_MARK)) throw new UsageError(`--out would replace ${path}, which is one of your files.`);
 }
 
 export async function run(invocation: Invocation): Promise<number> {
