@@ -1,7 +1,7 @@
 // Compiles src/ into dist/. Plain JavaScript, because on a fresh clone nothing is installed yet.
 import { execFileSync, execSync } from "node:child_process";
-import { chmodSync, existsSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, unlinkSync } from "node:fs";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -15,6 +15,20 @@ function isStale() {
   return ["", ...sources].some((source) => statSync(join(root, "src", source)).mtimeMs > built);
 }
 
+/**
+ * For `npm install -g GIT_URL`, npm links the global package to its temporary clone, unpacks through that link and then
+ * deletes the clone, leaving nothing. So that one link is turned back into the folder that npm means to fill.
+ */
+function undoLinkToTemporaryClone() {
+  const { npm_config_global: isGlobal, npm_config_global_prefix: prefix } = process.env;
+  if (isGlobal !== "true" || !prefix || !basename(root).startsWith("git-clone")) return;
+  const installed = join(prefix, process.platform === "win32" ? "" : "lib", "node_modules", "assetwright");
+  if (!existsSync(installed) || realpathSync(installed) !== realpathSync(root)) return;
+  unlinkSync(installed);
+  mkdirSync(installed);
+}
+
+undoLinkToTemporaryClone();
 if (!existsSync(compiler)) {
   // A global install from a git URL hands its flags down, which would install the compiler globally too.
   execSync("npm ci --include=dev --global=false --ignore-scripts --loglevel=error", {

@@ -1,13 +1,15 @@
 // Runs every test/**/*.test.js, or those whose path contains an argument. Node 20 expands no globs itself.
+// With --slow it runs the *.slow.js files instead, which need the npm registry.
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const folder = fileURLToPath(new URL("../test", import.meta.url));
-const filters = process.argv.slice(2);
+const suffix = process.argv.includes("--slow") ? ".slow.js" : ".test.js";
+const filters = process.argv.slice(2).filter((argument) => argument !== "--slow");
 const files = readdirSync(folder, { recursive: true })
-  .filter((file) => file.endsWith(".test.js") && (filters.length === 0 || filters.some((part) => file.includes(part))))
+  .filter((file) => file.endsWith(suffix) && (filters.length === 0 || filters.some((part) => file.includes(part))))
   .map((file) => join(folder, file));
 if (files.length === 0) throw new Error(`No test file matches ${filters.join(", ")}.`);
 

@@ -1,0 +1,84 @@
+/** Writes docs/tools.md from the registry, or prints it with --print. */
+import { writeFileSync } from "node:fs";
+import type { Effect, Tool } from "../src/registry/tool.js";
+import { allTools } from "../src/tools/index.js";
+
+interface Field {
+  type?: string;
+  description?: string;
+  enum?: string[];
+  items?: Field;
+  properties?: Record<string, Field>;
+  required?: string[];
+  anyOf?: Field[];
+  default?: unknown;
+  minimum?: number;
+  exclusiveMinimum?: number;
+  maximum?: number;
+}
+
+const INTRODUCTION = `# Tools
+
+Made from the tools' definitions by \`npm run docs\`. Any result may start with \`notes\`: read them before the figures.
+A field marked ? may be absent. [Protocol](protocol.md) covers paging, errors and the forms that arguments may take.`;
+
+const EFFECTS: Record<Effect, string> = {
+  read: "Changes nothing.",
+  save: "Saves its result, except under `--read-only`.",
+  write: "Writes, so `--read-only` hides it.",
+};
+
+const code = (text: string): string => `\`${text}\``;
+const row = (...cells: string[]): string => `| ${cells.map((cell) => cell.replace(/[|<]/g, "\\$&")).join(" | ")} |`;
+
+function typeOf(field: Field): string {
+  if (field.anyOf) return field.anyOf.map(typeOf).join(" or ");
+  if (field.enum) return field.enum.map(code).join(", ");
+  if (field.items) return `list of ${typeOf(field.items)}`;
+  if (field.properties)
+    return `{${namedFields(field)
+      .map(([name]) => name)
+      .join(", ")}}`;
+  return [
+    field.type,
+    field.minimum !== undefined && `from ${field.minimum}`,
+    field.exclusiveMinimum !== undefined && `above ${field.exclusiveMinimum}`,
+    field.maximum !== undefined && `up to ${field.maximum.toLocaleString("en-US")}`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+function namedFields({ properties = {}, required = [] }: Field): [string, Field][] {
+  return Object.entries(properties).map(([name, field]) => [code(name) + (required.includes(name) ? "" : "?"), field]);
+}
+
+function table(title: string, schema: Field): string {
+  const rows = namedFields(schema)
+    .filter(([name, field]) => !(title === "Result" && name === "`notes`?" && field.items))
+    .map(([name, field]) => {
+      const fallback = field.default === undefined ? "" : `Default: ${code(JSON.stringify(field.default))}.`;
+      return row(name, typeOf(field), `${field.description ?? ""} ${fallback}`.trim());
+    });
+  return rows.length === 0 ? `${title}s: none.` : [row(title, "Type", "Meaning"), "|---|---|---|", ...rows].join("\n");
+}
+
+function section(tool: Tool): string[] {
+  return [
+    `### ${tool.name}`,
+    tool.description,
+    `${EFFECTS[tool.effect]} Scope: ${tool.scope ? code(tool.scope) : "none"}.`,
+    table("Argument", tool.input.json),
+    table("Result", tool.outputSchema),
+  ];
+}
+
+const toolsets = [...new Set(allTools.map(({ toolset }) => toolset))];
+const toolsIn = (toolset: string): Tool[] => allTools.filter((tool) => tool.toolset === toolset);
+const link = ({ name }: Tool): string => `[${name}](#${name})`;
+const contents = toolsets.map((toolset) => `- ${code(toolset)}: ${toolsIn(toolset).map(link).join(", ")}`);
+const sections = toolsets.flatMap((toolset) => [`## ${toolset}`, ...toolsIn(toolset).flatMap(section)]);
+const page = `${[INTRODUCTION, contents.join("\n"), ...sections].join("\n\n")}\n`;
+
+if (process.argv.includes("--print")) process.stdout.write(page);
+else writeFileSync(new URL("../docs/tools.md", import.meta.url), page);

@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT } from "../support/command.js";
+import { initialize, pipe, request } from "../support/mcp.js";
+
+function assertPlain(schema, path, isInput) {
+  for (const key of ["$schema", "$ref", "oneOf", "allOf"]) assert.ok(!(key in schema), `${path} has ${key}.`);
+  assert.ok(typeof schema.type === "string" || (!isInput && schema.anyOf), `${path} needs one type.`);
+  assert.ok(schema.type !== "array" || schema.items, `${path} needs items.`);
+  for (const key of schema.required ?? []) assert.ok(key in schema.properties, `${path}.${key}`);
+  const children = { ...schema.properties, ...schema.anyOf, ...(schema.items && { "[]": schema.items }) };
+  for (const [key, child] of Object.entries(children)) assertPlain(child, `${path}.${key}`, isInput);
+}
+
+test("every tool is one that real clients accept", () => {
+  const { byId } = pipe([initialize("2025-11-25"), request("list", "tools/list")]);
+  const { tools } = byId.list.result;
+  assert.ok(Buffer.byteLength(byId.init.result.instructions) < 2000);
+  assert.ok(tools.length > 0 && tools.length <= 128);
+  assert.equal(new Set(tools.map(({ name }) => name)).size, tools.length);
+  for (const { name, title, description, inputSchema, outputSchema, annotations } of tools) {
+    // Cursor allows 60 characters for the server's and the tool's names together.
+    assert.match(name, /^[a-z][a-z0-9_]{2,39}$/);
+    assert.ok(title && description && Buffer.byteLength(description) < 2000, name);
+    assert.deepEqual([inputSchema.type, outputSchema.type], ["object", "object"]);
+    assertPlain(inputSchema, name, true);
+    assertPlain(outputSchema, `${name} result`, false);
+    for (const hint of ["readOnly", "destructive", "idempotent", "openWorld"]) {
+      assert.equal(typeof annotations[`${hint}Hint`], "boolean", name);
+    }
+  }
+});
+
+test("docs/tools.md is what the registry says", () => {
+  const args = ["--import", "tsx", "scripts/tool-reference.ts", "--print"];
+  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: ROOT, encoding: "utf8" });
+  assert.ok(stdout === readFileSync(join(ROOT, "docs/tools.md"), "utf8"), `Run npm run docs. ${stderr}`);
+});
