@@ -1,5 +1,7 @@
 /** Writes docs/tools.md from the registry, or prints it with --print. */
+import { execFileSync } from "node:child_process";
 import { writeFileSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import type { Effect, Tool } from "../src/registry/tool.js";
 import { allTools } from "../src/tools/index.js";
 
@@ -78,7 +80,11 @@ const toolsIn = (toolset: string): Tool[] => allTools.filter((tool) => tool.tool
 const link = ({ name }: Tool): string => `[${name}](#${name})`;
 const contents = toolsets.map((toolset) => `- ${code(toolset)}: ${toolsIn(toolset).map(link).join(", ")}`);
 const sections = toolsets.flatMap((toolset) => [`## ${toolset}`, ...toolsIn(toolset).flatMap(section)]);
-const page = `${[INTRODUCTION, contents.join("\n"), ...sections].join("\n\n")}\n`;
+const draft = `${[INTRODUCTION, contents.join("\n"), ...sections].join("\n\n")}\n`;
+
+// The linter checks Markdown too, so the page is laid out its way.
+const formatter = fileURLToPath(new URL("../node_modules/@biomejs/biome/bin/biome", import.meta.url));
+const page = execFileSync(process.execPath, [formatter, "format", "--stdin-file-path=docs/tools.md"], { input: draft });
 
 if (process.argv.includes("--print")) process.stdout.write(page);
 else writeFileSync(new URL("../docs/tools.md", import.meta.url), page);
