@@ -44,6 +44,18 @@ class States {
     this.value = new Float64Array(capacity * 2);
   }
 
+  /** How many cost no more than this. */
+  countWithin(money: number): number {
+    let low = 0;
+    let high = this.size;
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if (this.cost[middle]! <= money) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
   push(cost: number, value: number, trail: Trail | undefined): void {
     this.cost[this.size] = cost;
     this.value[this.size] = value;
@@ -77,6 +89,14 @@ class Search {
     return value + Math.min(bySlope, this.price * left - stage.leastLoss);
   }
 
+  /** Takes the best plan that is one of the states and this change, if it beats the best so far. */
+  tryChange(change: Change): void {
+    const last = this.states.countWithin(this.slack - change.cost) - 1;
+    if (last < 0 || this.states.value[last]! + change.value <= this.best + this.tolerance) return;
+    this.best = this.states.value[last]! + change.value;
+    this.bestTrail = { change, earlier: this.states.trail[last] };
+  }
+
   admit(stage: Stage, { maxStates, maxSteps, checkpoint }: SearchLimits): void {
     let kept = this.states;
     for (const change of stage.changes) {
@@ -87,49 +107,49 @@ class Search {
         break;
       }
       checkpoint();
-      this.#merge(kept, change, stage, this.#spare);
-      [this.#merged, this.#spare] = [this.#spare, this.#merged];
-      kept = this.#merged;
+      this.tryChange(change);
+      kept = this.#merge(kept, change, stage);
       // Once the proof is lost, a narrow search through many stages finds better plans than a wide one through few.
       const width = this.abandonedBound > this.best ? maxStates >> 3 : maxStates;
       if (kept.size > width) this.#abandon(kept, maxStates >> 4, stage);
     }
-    if (kept !== this.states) [this.states, this.#merged] = [kept, this.states];
+    if (kept !== this.states) {
+      this.#merged = this.states;
+      this.states = kept;
+    }
     if (this.steps > maxSteps) this.#abandon(this.states, 0, stage);
   }
 
   /** Merges `kept` with every state from before this stage after `change`, dropping the dominated and the hopeless. */
-  #merge(kept: States, change: Change, stage: Stage, into: States): void {
-    const before = this.states;
-    into.reset(kept.size + before.size);
-    this.steps += kept.size + before.size;
+  #merge(kept: States, change: Change, stage: Stage): States {
+    const into = this.#spare;
+    this.#spare = this.#merged;
+    this.#merged = into;
+    const { size, cost: costBefore, value: valueBefore, trail: trailBefore } = this.states;
+    const { size: keptSize, cost: keptCost, value: keptValue, trail: keptTrail } = kept;
+    const { cost: extraCost, value: extraValue } = change;
+    const toBeat = this.best + this.tolerance;
+    into.reset(keptSize + size);
+    this.steps += keptSize + size;
+
     let highest = -Infinity;
-    for (let k = 0, b = 0; k < kept.size || b < before.size; ) {
-      const keptCost = k < kept.size ? kept.cost[k]! : Infinity;
-      const changedCost = b < before.size ? before.cost[b]! + change.cost : Infinity;
-      const isChanged =
-        changedCost < keptCost || (changedCost === keptCost && before.value[b]! + change.value > kept.value[k]!);
-      const cost = isChanged ? changedCost : keptCost;
-      const value = isChanged ? before.value[b++]! + change.value : kept.value[k++]!;
+    for (let k = 0, b = 0; k < keptSize || b < size; ) {
+      const isChanged = k === keptSize || (b < size && costBefore[b]! + extraCost < keptCost[k]!);
+      const cost = isChanged ? costBefore[b]! + extraCost : keptCost[k]!;
+      const value = isChanged ? valueBefore[b++]! + extraValue : keptValue[k++]!;
       if (value <= highest) continue;
       highest = value;
-
-      if (isChanged && cost <= this.slack && value > this.best + this.tolerance) {
-        this.best = value;
-        this.bestTrail = { change, earlier: before.trail[b - 1] };
-      }
-      if (this.#bound(cost, value, stage) > this.best + this.tolerance) {
-        into.push(cost, value, isChanged ? { change, earlier: before.trail[b - 1] } : kept.trail[k - 1]);
-      }
+      if (this.#bound(cost, value, stage) <= toBeat) continue;
+      if (into.size > 0 && into.cost[into.size - 1] === cost) into.size--;
+      into.push(cost, value, isChanged ? { change, earlier: trailBefore[b - 1] } : keptTrail[k - 1]);
     }
+    return into;
   }
 
   /** Keeps only the `width` states nearest the budget. */
   #abandon(states: States, width: number, stage: Stage): void {
     const { size, cost, value, trail } = states;
-    let firstOver = 0;
-    while (firstOver < size && cost[firstOver]! <= this.slack) firstOver++;
-    const from = Math.max(0, Math.min(size - width, firstOver - (width >> 1)));
+    const from = Math.max(0, Math.min(size - width, states.countWithin(this.slack) - (width >> 1)));
     states.size = 0;
     for (let i = 0; i < size; i++) {
       if (i >= from && i < from + width) states.push(cost[i]!, value[i]!, trail[i]);
@@ -149,9 +169,16 @@ export function searchCore(frontier: Frontier, relaxation: Relaxation, limits: S
   // Plans closer than rounding error are ties, and the first one found stands.
   const tolerance = magnitude * 1e-13;
   const search = new Search(price, slack, tolerance, greedyGain);
-  for (const stage of stagesOf(frontier, relaxation, price * slack - greedyGain - tolerance)) {
-    search.admit(stage, limits);
-    if (search.states.size === 0) break;
+  const stages = stagesOf(frontier, relaxation, price * slack - greedyGain - tolerance);
+  let nextPairing = 16;
+  for (let at = 0; at < stages.length && search.states.size > 0; at++) {
+    // A good plan found early prunes most states, so each time they double, the coming changes are tried on them.
+    if (search.states.size >= nextPairing) {
+      nextPairing = 2 * search.states.size;
+      for (const { changes } of stages.slice(at, at + nextPairing))
+        for (const change of changes) search.tryChange(change);
+    }
+    search.admit(stages[at]!, limits);
   }
 
   const choice = search.bestTrail ? base.slice() : greedy;
