@@ -1,0 +1,199 @@
+/** One sample: first whether its gas is abnormal, and only then which fault it shows. */
+import { type Answer, type Code, type Fault, familyOf, MEANINGS } from "./codes.js";
+import { nameFault, type Verdict } from "./consensus.js";
+import { type Equipment, outsideLimits } from "./equipment.js";
+import {
+  atMost,
+  checkGases,
+  FAULT_GASES,
+  type FaultGas,
+  figure,
+  GAS_NAMES,
+  type Gas,
+  type Gases,
+  gasList,
+  isKeyGas,
+  KEY_GASES,
+  type Levels,
+  levelsOf,
+  listed,
+  ppm,
+} from "./gases.js";
+import { gasesAbove, type LevelLimits, levelLimits } from "./limits.js";
+import { centroid, type Point, pentagon1, pentagon2 } from "./pentagons.js";
+import {
+  type Check,
+  doernenburg,
+  iecRatios,
+  keyGas,
+  oxygenCheck,
+  paperCheck,
+  type Ratios,
+  ratiosOf,
+  rogers,
+} from "./ratios.js";
+import { triangle1, triangle4, triangle5 } from "./triangles.js";
+
+export const METHOD_NAMES = {
+  iec_60599: "the IEC 60599 ratios",
+  rogers: "Rogers",
+  doernenburg: "Doernenburg",
+  key_gas: "the key gas",
+  duval_triangle_1: "Duval triangle 1",
+  duval_triangle_4: "Duval triangle 4",
+  duval_triangle_5: "Duval triangle 5",
+  duval_pentagon_1: "Duval pentagon 1",
+  duval_pentagon_2: "Duval pentagon 2",
+} as const;
+export type Method = keyof typeof METHOD_NAMES;
+
+/** The others refine these, or only explain. */
+const VOTERS: Method[] = ["iec_60599", "rogers", "doernenburg", "duval_triangle_1", "duval_pentagon_1"];
+
+export interface Agreement {
+  /** Methods that name this fault, or its family when that is all they can name. */
+  same: Method[];
+  /** Methods that name the same family at another grade. */
+  family: Method[];
+  against: Method[];
+  /** `same` as a share of the methods that gave an answer. */
+  share: number;
+}
+
+export interface Analysis {
+  fault: Fault;
+  diagnosis: string;
+  reasons: string[];
+  /** Absent unless a fault is named. */
+  agreement?: Agreement;
+  methods: Record<Method, Answer>;
+  /** Absent when a gas is missing. x/0 is Infinity. */
+  ratios?: Ratios;
+  centroid?: Point;
+  /** Absent for equipment that the limits do not cover, as are the checks. */
+  limits?: LevelLimits;
+  checks?: { co2_co: Check; o2_n2: Check };
+  /** The gases above table 1. */
+  exceeded: FaultGas[];
+  missing: Gas[];
+  belowDetection: Gas[];
+}
+
+export function analyzeSample(gases: Gases, equipment: Equipment = {}): Analysis {
+  checkGases(gases);
+  const levels = levelsOf(gases, KEY_GASES);
+  const measured = {
+    ratios: levels && ratiosOf(levels),
+    missing: FAULT_GASES.filter((gas) => gases[gas] === undefined),
+    belowDetection: FAULT_GASES.filter((gas) => typeof gases[gas] === "object"),
+  };
+  const outside = outsideLimits(equipment);
+  if (outside) {
+    const note = `The limits and zones for mineral oil in a main tank do not apply to ${outside}.`;
+    const reasons = [note, "Compare it with its own earlier samples."];
+    return { fault: "ND", diagnosis: MEANINGS.ND, reasons, methods: noAnswers(note), exceeded: [], ...measured };
+  }
+
+  const limits = levelLimits(gases, equipment.ageYears);
+  const exceeded = gasesAbove(gases, limits.table1);
+  const point = levels && centroid(levels);
+  const methods = levels ? allAnswers(levels, point, ppm(gases.co)) : partialAnswers(gases);
+  const checks = { co2_co: paperCheck(gases, exceeded.some(isKeyGas)), o2_n2: oxygenCheck(gases) };
+  const { fault, reasons } = exceeded.length > 0 ? highGas(gases, limits, exceeded) : lowGas(gases, limits);
+  const agreement = agreementWith(fault, methods);
+  if (agreement && levels) reasons.push(...cautions(levels, methods, agreement));
+  if (checks.co2_co.flagged) reasons.push(checks.co2_co.note);
+  if (measured.belowDetection.length > 0)
+    reasons.push(`Below detection, and so zero in the ratios: ${gasList(measured.belowDetection)}.`);
+  return {
+    fault,
+    diagnosis: MEANINGS[fault],
+    reasons,
+    agreement,
+    methods,
+    centroid: point,
+    limits,
+    checks,
+    exceeded,
+    ...measured,
+  };
+}
+
+function lowGas(gases: Gases, { table1, basis }: LevelLimits): Verdict {
+  const unsure = KEY_GASES.filter((gas) => (atMost(gases[gas]) ?? Infinity) > table1[gas]);
+  if (unsure.length > 0)
+    return {
+      fault: "ND",
+      reasons: [`It cannot be called normal: ${gasList(unsure)} went unmeasured, or not finely enough.`],
+    };
+  return { fault: "N", reasons: [`No gas that was measured exceeds IEEE C57.104-2019 table 1 (${basis}).`] };
+}
+
+function highGas(gases: Gases, { table1, basis }: LevelLimits, exceeded: FaultGas[]): Verdict {
+  const high = exceeded.map((gas) => `${GAS_NAMES[gas]} ${figure(ppm(gases[gas])!)} ppm (limit ${table1[gas]})`);
+  const { fault, reasons }: Verdict = exceeded.some(isKeyGas)
+    ? nameFault(gases)
+    : {
+        fault: "ND",
+        reasons: ["Only carbon oxides are high. Ageing paper and oil make them, and they name no fault."],
+      };
+  return { fault, reasons: [`Above IEEE C57.104-2019 table 1 (${basis}): ${listed(high)}.`, ...reasons] };
+}
+
+function noAnswers(note: string): Record<Method, Answer> {
+  return Object.fromEntries(Object.keys(METHOD_NAMES).map((method) => [method, { code: "ND", note }])) as Record<
+    Method,
+    Answer
+  >;
+}
+
+function partialAnswers(gases: Gases): Record<Method, Answer> {
+  const answers = noAnswers(`Not measured: ${gasList(KEY_GASES.filter((gas) => gases[gas] === undefined))}.`);
+  const three = levelsOf(gases, ["ch4", "c2h4", "c2h2"]);
+  return three ? { ...answers, duval_triangle_1: { code: triangle1(three) } } : answers;
+}
+
+function allAnswers(levels: Levels, point: Point | undefined, co: number | undefined): Record<Method, Answer> {
+  const first = triangle1(levels);
+  const after = (zones: Code[], code: Code): Answer =>
+    zones.includes(first)
+      ? { code }
+      : { code: "ND", note: `Used only when triangle 1 gives one of ${zones.join(", ")}.` };
+  return {
+    iec_60599: iecRatios(levels),
+    rogers: rogers(levels),
+    doernenburg: doernenburg(levels, co),
+    key_gas: keyGas(levels, co),
+    duval_triangle_1: { code: first },
+    duval_triangle_4: after(["PD", "T1", "T2"], triangle4(levels)),
+    duval_triangle_5: after(["T2", "T3"], triangle5(levels)),
+    duval_pentagon_1: { code: pentagon1(point) },
+    duval_pentagon_2: { code: pentagon2(point) },
+  };
+}
+
+function agreementWith(fault: Fault, methods: Record<Method, Answer>): Agreement | undefined {
+  const family = familyOf(fault);
+  if (!family) return undefined;
+  const votes: Omit<Agreement, "share"> = { same: [], family: [], against: [] };
+  const answered = VOTERS.filter((method) => methods[method].code !== "ND");
+  for (const method of answered) {
+    const { code } = methods[method];
+    if (familyOf(code) !== family) votes.against.push(method);
+    else votes[code === fault || code === "D" || code === "T" ? "same" : "family"].push(method);
+  }
+  return { ...votes, share: votes.same.length / Math.max(answered.length, 1) };
+}
+
+function cautions(levels: Levels, methods: Record<Method, Answer>, { same, family, against }: Agreement): string[] {
+  const others = [...family, ...against].map((method) => `${methods[method].code} by ${METHOD_NAMES[method]}`);
+  const count = `Agreement: ${same.length} of the ${same.length + others.length} methods that gave an answer`;
+  const notes = [others.length > 0 ? `${count}; otherwise ${listed(others)}.` : `${count}.`];
+  if (methods.duval_pentagon_2.code === "S" && methods.duval_triangle_4.code === "S")
+    notes.push("Triangle 4 and the pentagons both allow stray gassing of the oil, which is harmless.");
+  if (methods.duval_pentagon_2.code === "C" && methods.duval_triangle_5.code === "C")
+    notes.push("Triangle 5 and pentagon 2 both point to charred paper: test for furans.");
+  if (levels.c2h2 > 2 && levels.c2h2 > 2 * levels.h2)
+    notes.push("Acetylene is over twice the hydrogen: check whether tap-changer oil reaches the main tank.");
+  return notes;
+}

@@ -1,0 +1,178 @@
+/** One compartment over its whole history: its status, why, how urgent it is and when to sample again. */
+import { type Day, isoOf, yearsBetween } from "../calendar.js";
+import { type Analysis, analyzeSample } from "../dga/analyze.js";
+import { type Fault, MEANINGS } from "../dga/codes.js";
+import { type Equipment, outsideLimits } from "../dga/equipment.js";
+import { type Gases, isKeyGas } from "../dga/gases.js";
+import { type OilCondition, oilCondition, type Paper, paperCondition } from "./oil.js";
+import { type Baseline, gasSamples, latestBaseline, type Sample } from "./samples.js";
+import { describeFinding, type GasStatus, gasStatus, type Status } from "./status.js";
+import { ownTrend, type Trend } from "./trend.js";
+
+export interface Unit extends Equipment {
+  /** `ageYears` is the age on this day, and later samples are not used. */
+  asOf: Day;
+  voltageKv?: number;
+  /** In any order. */
+  samples: readonly Sample[];
+}
+
+/** Most urgent first, each with the days until the next sample and what to do. */
+export const URGENCIES = {
+  immediate: { days: 7, action: "Resample this week, and have an engineer decide whether it stays in service." },
+  urgent: { days: 30, action: "Resample within a month, and plan tests or an inspection." },
+  investigate: { days: 90, action: "Find the cause, and sample every three months." },
+  watch: { days: 180, action: "Sample every six months, and deal with any finding on the oil." },
+  unknown: { days: 90, action: "Take a full gas sample." },
+  routine: { days: 365, action: "Sample yearly." },
+} as const;
+export type Urgency = keyof typeof URGENCIES;
+
+export interface Assessment {
+  /** Always unknown outside a mineral-oil main tank, where `trend` stands in for it. */
+  status: Status;
+  fault: Fault;
+  reason: string;
+  urgency: Urgency;
+  /** Orders units of one urgency; higher is worse. */
+  severity: number;
+  action: string;
+  lastSampled?: Day;
+  nextSample: Day;
+  overdue: boolean;
+  baseline?: Baseline;
+  analysis?: Analysis;
+  ieee?: GasStatus;
+  trend?: Trend;
+  oil: OilCondition;
+  paper?: Paper;
+  /** The gases of the last two samples of the same oil. */
+  gases?: Gases;
+  previousGases?: Gases;
+  assumptions: string[];
+}
+
+type Judgement = Pick<Assessment, "status" | "reason" | "urgency" | "severity" | "ieee" | "trend">;
+
+const WORN_PAPER_DP = 400;
+const GRAVE: readonly Fault[] = ["D1", "D2", "T2", "T3"];
+
+export function assessUnit(unit: Unit): Assessment {
+  const samples = unit.samples.filter(({ day }) => day <= unit.asOf).sort((a, b) => a.day - b.day);
+  const withGas = gasSamples(samples);
+  const baseline = latestBaseline(samples, withGas);
+  const sameOil = withGas.filter(({ day }) => day >= (baseline?.day ?? -Infinity));
+  const last = sameOil.at(-1);
+  const outside = outsideLimits(unit) !== undefined;
+  const ageYears = last && unit.ageYears !== undefined ? unit.ageYears - yearsBetween(last.day, unit.asOf) : undefined;
+  const analysis = last && analyzeSample(last.gases, { fluid: unit.fluid, compartment: unit.compartment, ageYears });
+
+  let judged: Judgement;
+  if (!analysis) judged = { status: "unknown", reason: "No gas results", urgency: "unknown", severity: 0 };
+  // Switchgear has its oil changed often, and its levels before a change still show what is usual for it.
+  else if (outside)
+    judged = byTrend(ownTrend(baseline?.how === "flagged" ? sameOil : withGas, unit.compartment ?? "main_tank"));
+  else judged = byStatus(gasStatus(sameOil, ageYears), analysis.fault);
+
+  const oil = oilCondition(samples, unit);
+  const paper = outside ? undefined : paperCondition(samples);
+  const others = [...oil.findings];
+  if (paper && paper.dp < WORN_PAPER_DP) others.push(`worn paper, DP about ${Math.round(paper.dp)}`);
+  if (!outside && baseline && baseline.day === last?.day)
+    others.push(
+      baseline.how === "flagged"
+        ? "first sample since the oil was processed"
+        : `all gases fell together by ${isoOf(baseline.day)}: confirm that the oil was processed`,
+    );
+  const urgency = judged.urgency === "routine" && others.length > 0 ? "watch" : judged.urgency;
+  const nextSample = last ? last.day + URGENCIES[urgency].days : unit.asOf;
+  return {
+    ...judged,
+    fault: analysis?.fault ?? "ND",
+    reason: `${[judged.reason, ...others].join("; ")}.`,
+    urgency,
+    action: URGENCIES[urgency].action,
+    lastSampled: last?.day,
+    nextSample,
+    overdue: nextSample < unit.asOf,
+    baseline,
+    analysis,
+    oil,
+    paper,
+    gases: last?.gases,
+    previousGases: sameOil.at(-2)?.gases,
+    assumptions: assumed(unit, oil),
+  };
+}
+
+function assumed({ fluid, compartment, voltageKv }: Unit, oil: OilCondition): string[] {
+  const notes: string[] = [];
+  if (!fluid) notes.push("The fluid is taken to be mineral oil.");
+  if (!compartment) notes.push("The samples are taken to be from the main tank.");
+  if (voltageKv === undefined && oil.limits && Object.keys(oil.tests).length > 0)
+    notes.push("The voltage is unknown, so the oil limits are those for 69 kV and below.");
+  return notes;
+}
+
+function byStatus(ieee: GasStatus, fault: Fault): Judgement {
+  const { status, findings, limits } = ieee;
+  const worst = findings[0];
+  if (!worst) {
+    return status === 1
+      ? { status, ieee, severity: 0, urgency: "routine", reason: "Gas is within the IEEE limits" }
+      : { status, ieee, severity: 0, urgency: "unknown", reason: "Some of the five key gases were not measured" };
+  }
+  const key = findings.filter(({ gas }) => isKeyGas(gas));
+  const levels = key.filter(({ table }) => table <= 2);
+  const growth = key.filter(({ table }) => table >= 3);
+  // A gas that is both high and growing is a live fault. High alone may be left from an old one.
+  const live = levels.filter((level) => growth.some(({ gas }) => gas === level.gas));
+  const grave = GRAVE.includes(fault);
+  const veryHigh = levels.some(({ table }) => table === 2);
+  const neverCompared = ieee.skipped.some((note) => note.startsWith("Table 3"));
+
+  let urgency: Urgency = "watch";
+  if (grave && (live.some(({ table }) => table === 2) || (veryHigh && neverCompared))) urgency = "immediate";
+  else if (live.length > 0 ? grave || status === 3 : veryHigh && neverCompared) urgency = "urgent";
+  else if (live.length > 0 || key.some((finding) => finding.status === 3)) urgency = "investigate";
+
+  const timesLimit = Math.max(0, ...levels.map(({ gas, value }) => value / limits.table2[gas]));
+  const lead = live[0] ? [live[0], growth.find(({ gas }) => gas === live[0]!.gas)!] : [];
+  const shown = [...new Set(lead.some((finding) => finding.status === status) ? lead : [worst, ...key])].slice(0, 2);
+  const cause =
+    key.length === 0
+      ? "Carbon oxides only"
+      : fault === "N" || fault === "ND"
+        ? "No fault named"
+        : `${fault}, ${MEANINGS[fault]}`;
+  const still = levels.length > 0 && growth.length === 0 && !neverCompared ? "; fault gases not rising" : "";
+  return {
+    status,
+    ieee,
+    urgency,
+    severity: timesLimit,
+    reason: `${cause}: ${shown.map(describeFinding).join(", ")}${still}`,
+  };
+}
+
+function byTrend(trend: Trend): Judgement {
+  const { direction, heating, rising, reason } = trend;
+  let urgency: Urgency = direction === "unknown" ? "unknown" : "routine";
+  if (direction === "rising") urgency = heating ? "urgent" : "watch";
+  else if (heating) urgency = "investigate";
+  const growth = Math.max(
+    0,
+    ...rising.map(({ gas, value, usual }) => value / Math.max(usual, gas === "c2h2" ? 1 : 10)),
+  );
+  if (urgency === "watch" && growth >= 5) urgency = "investigate";
+  // Under 1, so that a gas over a published limit comes before a change from a unit's own habit.
+  return { status: "unknown", trend, urgency, reason, severity: growth / (1 + growth) };
+}
+
+const RANKS = Object.keys(URGENCIES);
+
+/** A comparator, most urgent first. It leaves ties for the caller to break by id. */
+export function byUrgency(a: Assessment, b: Assessment): number {
+  const level = ({ status }: Assessment): number => (status === "unknown" ? 2 : status);
+  return RANKS.indexOf(a.urgency) - RANKS.indexOf(b.urgency) || level(b) - level(a) || b.severity - a.severity;
+}

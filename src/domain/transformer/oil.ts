@@ -1,0 +1,87 @@
+/** The state of the oil and, from its furans, of the paper. */
+import type { Day } from "../calendar.js";
+import { type Equipment, outsideLimits } from "../dga/equipment.js";
+import { figure } from "../dga/gases.js";
+import type { OilTests, Sample } from "./samples.js";
+
+export type LatestTests = Partial<Record<keyof OilTests, { value: number; day: Day }>>;
+
+export interface OilCondition {
+  wet: boolean | "unknown";
+  aged: boolean | "unknown";
+  lowBreakdown: boolean | "unknown";
+  findings: string[];
+  /** The last result of each test, with its date. */
+  tests: LatestTests;
+  /** Absent for equipment that the limits do not cover. */
+  limits?: OilLimits;
+}
+
+export interface Paper {
+  /** Degree of polymerisation: about 1,000 when new and 200 when worn out. */
+  dp: number;
+  furfural: number;
+  day: Day;
+  /** From the most furfural ever found. Processing the oil removes furans, and does not mend paper. */
+  lowestDp: number;
+}
+
+type OilLimits = Required<Omit<OilTests, "furfural">>;
+
+/** IEEE C57.106 for service-aged mineral oil. Breakdown is for the 1 mm gap, the lowest of the methods' limits. */
+function oilLimits(voltageKv = 69): OilLimits {
+  // Nameplates of the 69 kV class run up to its maximum of 72.5 kV.
+  if (voltageKv <= 72.5) return { moisture: 35, acidity: 0.2, ift: 25, breakdownKv: 23 };
+  if (voltageKv < 230) return { moisture: 25, acidity: 0.15, ift: 30, breakdownKv: 28 };
+  return { moisture: 20, acidity: 0.1, ift: 32, breakdownKv: 30 };
+}
+
+function latestTests(samples: readonly Sample[]): LatestTests {
+  const tests: LatestTests = {};
+  for (const test of ["moisture", "acidity", "breakdownKv", "ift", "furfural"] as const) {
+    // No oil has zero strength or tension: exports write 0 for a test that was not run.
+    const zeroIsBlank = test === "breakdownKv" || test === "ift";
+    const sample = samples.findLast((each) => each[test] !== undefined && !(zeroIsBlank && each[test] === 0));
+    if (sample) tests[test] = { value: sample[test]!, day: sample.day };
+  }
+  return tests;
+}
+
+export function oilCondition(samples: readonly Sample[], unit: Equipment & { voltageKv?: number }): OilCondition {
+  const processed = samples.findLast((sample) => sample.newBaseline)?.day ?? -Infinity;
+  const tests = latestTests(samples.filter(({ day }) => day >= processed));
+  const findings: string[] = [];
+  if (outsideLimits(unit)) return { wet: "unknown", aged: "unknown", lowBreakdown: "unknown", findings, tests };
+  const limits = oilLimits(unit.voltageKv);
+  const fails = (
+    test: keyof OilLimits,
+    bound: "limit" | "minimum",
+    name: string,
+    units: string,
+  ): boolean | "unknown" => {
+    const value = tests[test]?.value;
+    if (value === undefined) return "unknown";
+    const failed = bound === "limit" ? value > limits[test] : value < limits[test];
+    if (failed) findings.push(`${name} ${figure(value)} ${units} (${bound} ${limits[test]})`);
+    return failed;
+  };
+  const wet = fails("moisture", "limit", "wet oil, moisture", "ppm");
+  const acid = fails("acidity", "limit", "aged oil, acidity", "mg KOH/g");
+  const tension = fails("ift", "minimum", "aged oil, interfacial tension", "mN/m");
+  const lowBreakdown = fails("breakdownKv", "minimum", "weak oil, breakdown at", "kV");
+  return { wet, aged: acid === true || tension === "unknown" ? acid : tension, lowBreakdown, findings, tests, limits };
+}
+
+const NEW_PAPER_DP = 1000;
+
+/** Chendong's relation for kraft paper, held at new paper's figure, which a trace of furfural would pass. */
+export function dpFromFurfural(furfuralPpm: number): number {
+  return Math.max(0, Math.min(NEW_PAPER_DP, (1.51 - Math.log10(furfuralPpm)) / 0.0035));
+}
+
+export function paperCondition(samples: readonly Sample[]): Paper | undefined {
+  const last = samples.findLast(({ furfural }) => furfural !== undefined);
+  if (last?.furfural === undefined) return undefined;
+  const most = samples.reduce((highest, { furfural = 0 }) => Math.max(highest, furfural), 0);
+  return { dp: dpFromFurfural(last.furfural), furfural: last.furfural, day: last.day, lowestDp: dpFromFurfural(most) };
+}

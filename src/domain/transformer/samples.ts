@@ -1,0 +1,86 @@
+/** One compartment's samples, and what counts as a real change between them. */
+import type { Day } from "../calendar.js";
+import { atMost, FAULT_GASES, type FaultGas, type Gases, KEY_GASES, ppm } from "../dga/gases.js";
+
+export interface OilTests {
+  /** ppm by weight. */
+  moisture?: number;
+  /** mg KOH/g. */
+  acidity?: number;
+  breakdownKv?: number;
+  /** Interfacial tension, mN/m. */
+  ift?: number;
+  /** 2-furaldehyde in ppm. Many laboratories report ppb. */
+  furfural?: number;
+}
+
+export interface Sample extends OilTests {
+  day: Day;
+  gases: Gases;
+  /** The first sample after the oil was processed or replaced. */
+  newBaseline?: boolean;
+}
+
+/** Two samples of the same oil can differ by this share, or near detection by these ppm. */
+const SCATTER_SHARE = 0.15;
+const SCATTER_PPM: Record<FaultGas, number> = { h2: 10, ch4: 5, c2h6: 5, c2h4: 5, c2h2: 1, co: 50, co2: 500 };
+
+export function scatter(gas: FaultGas, level: number): number {
+  return Math.max(SCATTER_PPM[gas], SCATTER_SHARE * level);
+}
+
+/** The least that a gas can have risen, or undefined unless both samples measured it. */
+export function rise(gas: FaultGas, before: Sample, after: Sample): number | undefined {
+  const [from, to] = [atMost(before.gases[gas]), ppm(after.gases[gas])];
+  return from === undefined || to === undefined ? undefined : to - from;
+}
+
+/** Oil in service always holds some gas, so zeros in every column, air and carbon dioxide too, mean no test. */
+function hasGas({ gases }: Sample): boolean {
+  const blank = gases.co2 === 0 && !gases.n2 && FAULT_GASES.every((gas) => !gases[gas]);
+  return !blank && KEY_GASES.some((gas) => gases[gas] !== undefined);
+}
+
+function keyGasTotal({ gases }: Sample): number {
+  return KEY_GASES.reduce((sum, gas) => sum + (ppm(gases[gas]) ?? 0), 0);
+}
+
+/** From samples in date order: those with gas results, one a day. Of two on one day, the one with more gas. */
+export function gasSamples(samples: readonly Sample[]): Sample[] {
+  const kept: Sample[] = [];
+  for (const sample of samples) {
+    if (!hasGas(sample)) continue;
+    const last = kept.at(-1);
+    if (last?.day !== sample.day) kept.push(sample);
+    else if (keyGasTotal(sample) > keyGasTotal(last)) kept[kept.length - 1] = sample;
+  }
+  return kept;
+}
+
+/** Degassing removes every gas at once: all that stood clear of the scatter, at least three, fell by half or more. */
+function looksProcessed(before: Sample, after: Sample): boolean {
+  let fallen = 0;
+  for (const gas of FAULT_GASES) {
+    const [from, to] = [ppm(before.gases[gas]), ppm(after.gases[gas])];
+    if (from === undefined || to === undefined) continue;
+    if (from <= 2 * SCATTER_PPM[gas]) {
+      if (to - from > SCATTER_PPM[gas]) return false;
+    } else if (to > from / 2) return false;
+    else fallen++;
+  }
+  return fallen >= 3;
+}
+
+export interface Baseline {
+  day: Day;
+  how: "flagged" | "recognised";
+}
+
+/** The latest oil processing up to the last gas sample. The flag may sit on a sample that has no gas results. */
+export function latestBaseline(samples: readonly Sample[], withGas: readonly Sample[]): Baseline | undefined {
+  const lastDay = withGas.at(-1)?.day ?? Infinity;
+  const flagged = samples.findLast((sample) => sample.newBaseline && sample.day <= lastDay);
+  const fell = withGas.findLast((sample, index) => index > 0 && looksProcessed(withGas[index - 1]!, sample));
+  if (fell && (!flagged || fell.day > flagged.day)) return { day: fell.day, how: "recognised" };
+  return flagged && { day: flagged.day, how: "flagged" };
+}

@@ -1,0 +1,64 @@
+/** For equipment that has no published limits here: the last sample against the compartment's own earlier ones. */
+import type { Compartment } from "../dga/equipment.js";
+import { atMost, figure, GAS_NAMES, KEY_GASES, type KeyGas, listed, ppm } from "../dga/gases.js";
+import { type Sample, scatter } from "./samples.js";
+
+export interface Trend {
+  /** `steady` means like its own past, which need not be healthy. */
+  direction: "rising" | "steady" | "unknown";
+  rising: { gas: KeyGas; value: number; usual: number }[];
+  /** In switchgear: more ethylene than acetylene, as hot contacts make. */
+  heating: boolean;
+  reason: string;
+}
+
+const EARLIER_SAMPLES = 6;
+const LEAST_HEATING_PPM = 100;
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
+}
+
+/** Ethylene over acetylene. More operations raise both alike; only heat changes their ratio. */
+function heatRatio({ gases }: Sample): number | undefined {
+  const [c2h4, c2h2] = [ppm(gases.c2h4), ppm(gases.c2h2)];
+  return c2h4 === undefined || c2h2 === undefined ? undefined : c2h4 / Math.max(c2h2, 1);
+}
+
+export function ownTrend(samples: readonly Sample[], compartment: Compartment): Trend {
+  const last = samples.at(-1)!;
+  const earlier = samples.slice(-1 - EARLIER_SAMPLES, -1);
+  const switches = compartment === "tap_changer" || compartment === "breaker";
+  const heat = heatRatio(last);
+  const heating = switches && heat !== undefined && heat > 1 && ppm(last.gases.c2h4)! > LEAST_HEATING_PPM;
+  const pastHeat = earlier.flatMap((sample) => heatRatio(sample) ?? []);
+  const onlyBusier = switches && heat !== undefined && pastHeat.length > 0 && heat <= 2 * median(pastHeat) && !heating;
+
+  const rising: Trend["rising"] = [];
+  let compared = 0;
+  let switching = false;
+  for (const gas of KEY_GASES) {
+    const value = ppm(last.gases[gas]);
+    const past = earlier.flatMap((sample) => atMost(sample.gases[gas]) ?? []);
+    if (value === undefined || past.length < 2) continue;
+    compared++;
+    const usual = median(past);
+    if (value <= 2 * usual || value <= Math.max(...past) + scatter(gas, value)) continue;
+    // Acetylene where there was none is not more switching: it is arcing in a vacuum type or a selector.
+    if (onlyBusier && !(gas === "c2h2" && Math.max(...past) <= 1 && value > 5)) switching = true;
+    else rising.push({ gas, value, usual });
+  }
+
+  const direction = rising.length > 0 ? "rising" : compared > 0 ? "steady" : "unknown";
+  const found = {
+    rising: `Above its own history: ${listed(rising.map(({ gas, value, usual }) => `${GAS_NAMES[gas]} ${figure(value)} ppm (usually ${figure(usual)})`))}`,
+    steady: switching
+      ? "More gas than usual, in the proportions of normal switching"
+      : "Gas is in line with its own history",
+    unknown: "Too few samples to compare with its own history",
+  }[direction];
+  const hot =
+    heating && `; ethylene (${figure(ppm(last.gases.c2h4)!)} ppm) exceeds acetylene, which suggests hot contacts`;
+  return { direction, rising, heating, reason: found + (hot || "") };
+}
