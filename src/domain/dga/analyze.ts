@@ -99,7 +99,7 @@ export function analyzeSample(gases: Gases, equipment: Equipment = {}): Analysis
   const point = levels && centroid(levels);
   const methods = levels ? allAnswers(levels, point, ppm(gases.co)) : partialAnswers(gases);
   const checks = { co2_co: paperCheck(gases, exceeded.some(isKeyGas)), o2_n2: oxygenCheck(gases) };
-  const { fault, reasons } = exceeded.length > 0 ? highGas(gases, limits, exceeded) : lowGas(gases, limits);
+  const { fault, reasons } = verdict(gases, limits, exceeded);
   const agreement = agreementWith(fault, methods);
   if (agreement && levels) reasons.push(...cautions(levels, methods, agreement));
   if (checks.co2_co.flagged) reasons.push(checks.co2_co.note);
@@ -117,6 +117,18 @@ export function analyzeSample(gases: Gases, equipment: Equipment = {}): Analysis
     exceeded,
     ...measured,
   };
+}
+
+/** The same verdict as `analyzeSample`, without running every method: all that ranking a fleet needs. */
+export function faultOf(gases: Gases, equipment: Equipment = {}): Fault {
+  checkGases(gases);
+  if (outsideLimits(equipment)) return "ND";
+  const limits = levelLimits(gases, equipment.ageYears);
+  return verdict(gases, limits, gasesAbove(gases, limits.table1)).fault;
+}
+
+function verdict(gases: Gases, limits: LevelLimits, exceeded: FaultGas[]): Verdict {
+  return exceeded.length > 0 ? highGas(gases, limits, exceeded) : lowGas(gases, limits);
 }
 
 function lowGas(gases: Gases, { table1, basis }: LevelLimits): Verdict {

@@ -1,6 +1,6 @@
 /** One compartment over its whole history: its status, why, how urgent it is and when to sample again. */
 import { type Day, isoOf, yearsBetween } from "../calendar.js";
-import { type Analysis, analyzeSample } from "../dga/analyze.js";
+import { faultOf } from "../dga/analyze.js";
 import { type Fault, MEANINGS } from "../dga/codes.js";
 import { type Equipment, outsideLimits } from "../dga/equipment.js";
 import { type Gases, isKeyGas } from "../dga/gases.js";
@@ -41,7 +41,8 @@ export interface Assessment {
   nextSample: Day;
   overdue: boolean;
   baseline?: Baseline;
-  analysis?: Analysis;
+  /** With its age at the last sample. `analyzeSample(gases, equipment)` gives the methods behind `fault`. */
+  equipment: Equipment;
   ieee?: GasStatus;
   trend?: Trend;
   oil: OilCondition;
@@ -65,14 +66,15 @@ export function assessUnit(unit: Unit): Assessment {
   const last = sameOil.at(-1);
   const outside = outsideLimits(unit) !== undefined;
   const ageYears = last && unit.ageYears !== undefined ? unit.ageYears - yearsBetween(last.day, unit.asOf) : undefined;
-  const analysis = last && analyzeSample(last.gases, { fluid: unit.fluid, compartment: unit.compartment, ageYears });
+  const equipment = { fluid: unit.fluid, compartment: unit.compartment, ageYears };
+  const fault = last ? faultOf(last.gases, equipment) : "ND";
 
   let judged: Judgement;
-  if (!analysis) judged = { status: "unknown", reason: "No gas results", urgency: "unknown", severity: 0 };
+  if (!last) judged = { status: "unknown", reason: "No gas results", urgency: "unknown", severity: 0 };
   // Switchgear has its oil changed often, and its levels before a change still show what is usual for it.
   else if (outside)
     judged = byTrend(ownTrend(baseline?.how === "flagged" ? sameOil : withGas, unit.compartment ?? "main_tank"));
-  else judged = byStatus(gasStatus(sameOil, ageYears), analysis.fault);
+  else judged = byStatus(gasStatus(sameOil, ageYears), fault);
 
   const oil = oilCondition(samples, unit);
   const paper = outside ? undefined : paperCondition(samples);
@@ -87,8 +89,11 @@ export function assessUnit(unit: Unit): Assessment {
   const urgency = judged.urgency === "routine" && others.length > 0 ? "watch" : judged.urgency;
   const nextSample = last ? last.day + URGENCIES[urgency].days : unit.asOf;
   return {
-    ...judged,
-    fault: analysis?.fault ?? "ND",
+    status: judged.status,
+    severity: judged.severity,
+    ieee: judged.ieee,
+    trend: judged.trend,
+    fault,
     reason: `${[judged.reason, ...others].join("; ")}.`,
     urgency,
     action: URGENCIES[urgency].action,
@@ -96,7 +101,7 @@ export function assessUnit(unit: Unit): Assessment {
     nextSample,
     overdue: nextSample < unit.asOf,
     baseline,
-    analysis,
+    equipment,
     oil,
     paper,
     gases: last?.gases,

@@ -1,4 +1,5 @@
 /** Why our verdict and a laboratory's differ. */
+import { analyzeSample } from "../dga/analyze.js";
 import { type Code, familyOf, MEANINGS } from "../dga/codes.js";
 import type { Assessment } from "./assess.js";
 import { describeFinding } from "./status.js";
@@ -43,8 +44,8 @@ export function compareWithLab(ours: Assessment, lab: LabVerdict): LabComparison
     differences.push(`The lab gives ${result} and we give status ${status}: ${why}.`);
   }
   if (code && code !== fault && !(code.length === 1 && familyOf(code) === familyOf(fault))) {
-    const triangle = ours.analysis?.methods.duval_triangle_1.code === code ? ", as Duval triangle 1 alone does" : "";
-    const reasons = ours.analysis?.reasons ?? [];
+    const { methods, reasons } = analyzeSample(ours.gases ?? {}, ours.equipment);
+    const triangle = methods.duval_triangle_1.code === code ? ", as Duval triangle 1 alone does" : "";
     const why = fault === "N" ? "We name a fault only when a gas exceeds table 1." : (reasons[1] ?? reasons[0]);
     differences.push(`The lab names ${code}${triangle}, and we give ${fault}. ${why}`);
   }
