@@ -10,13 +10,14 @@ import type { Where } from "../workspace/settings-schema.js";
 import { REPORTS_FOLDER, type Site } from "../workspace/site.js";
 import { listAssets } from "./assets.js";
 import { openInventory } from "./inventory.js";
+import { ordersExport } from "./orders/list.js";
 import { openPortfolio } from "./portfolio.js";
 import { assetShape, type Investment, investmentShape, type Plan, riskShape } from "./results.js";
 import { analyzeRisk } from "./risks.js";
 import { newestPlanId, savedPlan } from "./saved.js";
 
 export interface ReportRequest {
-  kind: "plan" | "risks" | "assets";
+  kind: "plan" | "risks" | "assets" | "work_orders";
   plan_id?: string | undefined;
   where?: Where | undefined;
   file?: string | undefined;
@@ -54,6 +55,7 @@ async function exportOf({ kind, plan_id: planId, where }: ReportRequest, context
     const { result } = savedPlan(context.site, planId ?? newestPlanId(context.site));
     return planExport(result, result.selected_investments);
   }
+  if (kind === "work_orders") return ordersExport({ where, plan_id: planId }, context);
   if (kind === "risks") {
     const columns = Object.keys(riskShape).filter((name) => name !== "recommended_interventions");
     const analysis = analyzeRisk(await openPortfolio(context), { where, horizon_months: 12, fields: columns }, context);

@@ -3,6 +3,7 @@ export type ErrorCode =
   | "invalid_arguments"
   | "forbidden"
   | "not_found"
+  | "conflict"
   | "stale_cursor"
   | "bad_workspace"
   | "infeasible"

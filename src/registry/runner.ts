@@ -47,6 +47,7 @@ class Context implements ToolContext {
     readonly caller: Caller,
     private readonly options: RunOptions,
     private readonly cache: () => Promise<WorkspaceCache>,
+    private readonly kept: Map<string, unknown>,
   ) {}
 
   get signal(): AbortSignal {
@@ -61,6 +62,11 @@ class Context implements ToolContext {
     }
   };
 
+  keep<T>(name: string, open: () => T): T {
+    if (!this.kept.has(name)) this.kept.set(name, open());
+    return this.kept.get(name) as T;
+  }
+
   readonly workspace = async (proposed?: SettingsDocument): Promise<Workspace> => {
     const workspace = await (await this.cache()).current(this, proposed);
     this.version = workspace.version;
@@ -72,18 +78,21 @@ export function localRunner(site: Site): Runner {
   let cache: Promise<WorkspaceCache> | undefined;
   let paging: typeof import("./paging.js") | undefined;
   let queue: Promise<unknown> = Promise.resolve();
+  const kept = new Map<string, unknown>();
   const openCache = (): Promise<WorkspaceCache> => {
     cache ??= import("../workspace/cache.js").then(({ WorkspaceCache }) => new WorkspaceCache(site));
     return cache;
   };
 
   async function execute(tool: Tool, args: Arguments, caller: Caller, options: RunOptions): Promise<ToolResult> {
-    const context = new Context(site, caller, options, openCache);
+    const context = new Context(site, caller, options, openCache, kept);
     if (tool.usesData !== false) context.checkpoint();
     const result = await tool.run(args, context);
-    const notes = site.demo ? [DEMO_NOTE, ...(result.notes ?? [])] : result.notes;
+    const field = tool.notesField ?? "notes";
+    const given = result[field] as string[] | undefined;
+    const notes = site.demo ? [DEMO_NOTE, ...(given ?? [])] : given;
     // Notes lead, so that a reader meets the caveats before the figures.
-    let structured: Structured = notes ? Object.assign({ notes }, result, { notes }) : result;
+    let structured: Structured = notes ? Object.assign({ [field]: notes }, result, { [field]: notes }) : result;
     const render = args.response_format === "json" ? JSON.stringify : toMarkdown;
     if (tool.page) {
       paging ??= await import("./paging.js");

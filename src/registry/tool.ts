@@ -15,7 +15,13 @@ import {
   text,
 } from "./schema.js";
 
-export const SCOPES = ["assets:read", "risk:analyze", "investments:write", "workspace:write"] as const;
+export const SCOPES = [
+  "assets:read",
+  "risk:analyze",
+  "investments:write",
+  "workspace:write",
+  "work_orders:write",
+] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export const MAX_LIMIT = 1000;
@@ -36,6 +42,8 @@ export interface ToolContext {
   checkpoint(): void;
   /** The user's files as they are now, or as they would be read under `proposed` settings. */
   workspace(proposed?: SettingsDocument): Promise<Workspace>;
+  /** Opens something on first use, such as a journal, and keeps it for this dispatcher's later calls. */
+  keep<T>(name: string, open: () => T): T;
 }
 
 /** A list whose rows are built only when a page needs them. An array is one. */
@@ -79,6 +87,8 @@ interface ToolFacts {
   wrapper?: string;
   /** Other names that its arguments go by. Every tool takes `transformer_id` for `asset_id`. */
   aliases?: Record<string, string>;
+  /** Where the caveats go when `notes` is the result's own data, as on a work order. */
+  notesField?: string;
 }
 
 export type Notes = { notes?: string[] };
@@ -86,7 +96,7 @@ export type Notes = { notes?: string[] };
 export interface ToolDefinition<I extends Shape, O extends Shape> extends ToolFacts {
   input: I;
   output: O;
-  run(args: InferShape<I>, context: ToolContext): Promise<InferShape<O> & Notes>;
+  run(args: InferShape<I>, context: ToolContext): Promise<InferShape<O> & Omit<Notes, keyof O>>;
 }
 
 export type Arguments = Record<string, unknown>;

@@ -32,3 +32,4 @@ function lazily<T>(load: () => Promise<T>): () => Promise<T> {
 }
 
 export const analysis = lazily(() => import("../analysis/index.js"));
+export const orders = lazily(() => import("../analysis/orders/index.js"));

@@ -157,12 +157,13 @@ const writeReport = defineTool({
   name: "write_report",
   title: "Write a report file",
   toolset: "workspace",
-  description: "Export a saved plan, the one-year risk ranking or the asset list to the workspace's reports folder.",
+  description:
+    "Export a saved plan, the one-year risk ranking, the asset list or the work orders to the workspace's reports folder.",
   scope: "workspace:write",
   effect: "write",
   aliases: { id: "plan_id" },
   input: {
-    kind: withDefault(choice(["plan", "risks", "assets"]), "plan"),
+    kind: withDefault(choice(["plan", "risks", "assets", "work_orders"]), "plan"),
     plan_id: optional(text("The newest saved plan if left out.")),
     where,
     format: withDefault(choice(["csv"]), "csv"),

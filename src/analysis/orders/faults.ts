@@ -1,0 +1,95 @@
+/** Lists and looks up the user's fault records. */
+import { didYouMean, quote, ToolError } from "../../registry/errors.js";
+import { type Rows, rowsOf, type ToolContext } from "../../registry/tool.js";
+import { counted } from "../../views/text.js";
+import type { Where } from "../../workspace/settings-schema.js";
+import { compileWhere, explainNoMatch, sortRows } from "../../workspace/where.js";
+import { openInventory } from "../inventory.js";
+import { type FaultLog, faultLogOf } from "./fault-log.js";
+import type { FaultRow } from "./results.js";
+
+interface FaultQuery {
+  asset_id?: string | undefined;
+  fault_type?: string | undefined;
+  maintenance_status?: string | undefined;
+  where?: Where | undefined;
+  sort?: string | undefined;
+}
+
+/** What the files hold that the records don't, so that an empty list is never taken for a clean history. */
+export function gapsIn({ inventory, failures, current }: FaultLog): string[] {
+  const notes = inventory.workspace.reports.flatMap((report) => {
+    if (report.kind !== "failures") return [];
+    const { file, status, rows_skipped: skipped } = report.summary();
+    if (status === "unread") return `${file} could not be read; describe_workspace says why.`;
+    return skipped > 0 ? `Left out of ${file}: ${counted(skipped, "row")}; describe_workspace says why.` : [];
+  });
+  if (failures.length === 0)
+    notes.push("No fault records were read from the workspace, so the fault history is unknown.");
+  if (current.length < failures.length) {
+    notes.push(
+      `Left out as dated after ${inventory.assumptions.as_of}: ${counted(failures.length - current.length, "record")}.`,
+    );
+  }
+  return notes;
+}
+
+function recordsOf(log: FaultLog, reference: string | undefined): Int32Array {
+  if (reference === undefined) return log.current;
+  const asset = log.inventory.find(reference);
+  return log.current.filter((row) => log.failures[row]!.asset === asset);
+}
+
+export async function listFaults(
+  query: FaultQuery,
+  context: ToolContext,
+): Promise<{ notes: string[]; items: Rows<FaultRow> }> {
+  const log = faultLogOf(await openInventory(context));
+  const { fault_type, maintenance_status, where = {}, sort } = query;
+  const status = log.headed(/^maintenance[ _]?status$/i) ?? log.mapped("status");
+  if (maintenance_status !== undefined && !status && log.failures.length > 0) {
+    throw new ToolError(
+      "not_found",
+      "The fault records have no status column. Leave maintenance_status out, or use where.",
+    );
+  }
+  const fields = new Map(log.fields).set("maintenance_status", status ?? { cell: () => null });
+  const named: Where = {
+    ...(fault_type !== undefined && { fault_type: { contains: fault_type.trim() } }),
+    ...(maintenance_status !== undefined && { maintenance_status }),
+  };
+  const notes = gapsIn(log);
+  let rows = recordsOf(log, query.asset_id);
+  if (rows.length === 0 && log.current.length > 0) notes.push(`No fault is on record for ${quote(query.asset_id)}.`);
+  for (const conditions of [named, where]) {
+    const matching = rows.filter(compileWhere(fields, conditions));
+    if (rows.length > 0 && matching.length === 0) notes.push(explainNoMatch(fields, conditions, rows));
+    rows = matching;
+  }
+  return { notes, items: rowsOf(sort === undefined ? rows : sortRows(fields, sort, rows), (row) => log.row(row)) };
+}
+
+export async function getFault(
+  { fault_id: id, asset_id }: { fault_id: string; asset_id?: string | undefined },
+  context: ToolContext,
+): Promise<FaultRow> {
+  const log = faultLogOf(await openInventory(context));
+  const rows = recordsOf(log, asset_id);
+  const wanted = id.trim().toLowerCase();
+  const exact = rows.filter((row) => log.ids[row] === id);
+  const matches = exact.length > 0 ? exact : rows.filter((row) => log.ids[row]!.toLowerCase() === wanted);
+  if (matches.length === 1) return log.row(matches[0]!);
+  if (matches.length > 1) {
+    const assets = new Set(Array.from(matches.subarray(0, 10), (row) => quote(log.row(row).asset_id)));
+    throw new ToolError(
+      "not_found",
+      `${quote(id)} is the id of ${counted(matches.length, "fault record")}, on assets such as ${[...assets].join(", ")}. ` +
+        `Give asset_id too, or call list_fault_records with where {"fault_id": ${quote(id)}}.`,
+    );
+  }
+  const hint = didYouMean(id, new Set(Array.from(rows, (row) => log.ids[row]!)));
+  throw new ToolError(
+    "not_found",
+    [`There is no fault record ${quote(id)}.${hint} list_fault_records lists them.`, ...gapsIn(log)].join(" "),
+  );
+}

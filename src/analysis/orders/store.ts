@@ -1,0 +1,84 @@
+/** The work orders' journal, and the one way to write to it. */
+import { join } from "node:path";
+import { type Action, type Claim, type Entry, type Order, OrderBook } from "../../domain/work/book.js";
+import { digest } from "../../registry/digest.js";
+import { didYouMean, quote, ToolError } from "../../registry/errors.js";
+import type { ToolContext } from "../../registry/tool.js";
+import { Journal } from "../../state/journal.js";
+import { counted } from "../../views/text.js";
+
+const FILE = "work-orders.journal";
+const FORMAT_VERSION = 1;
+
+export type OrderJournal = Journal<Entry, OrderBook>;
+
+export function journalOf(context: ToolContext): OrderJournal {
+  return context.keep(FILE, () => new Journal(join(context.site.state, FILE), FORMAT_VERSION, () => new OrderBook()));
+}
+
+/** What the last read left out. */
+export function journalNotes({ torn, unfinished }: OrderJournal): string[] {
+  const notes: string[] = [];
+  if (torn.length > 0) {
+    notes.push(
+      `Skipped ${counted(torn.length, "torn record")} in ${FILE}, the last at byte ${torn.at(-1)}. A crash or a full disk leaves ` +
+        "one, from a call that was never confirmed. If the file was edited or damaged instead, restore it from a backup.",
+    );
+  }
+  if (unfinished) {
+    notes.push(
+      `Skipped an incomplete record at the end of ${FILE}: it is still being written, or was torn by a crash or a full disk.`,
+    );
+  }
+  return notes;
+}
+
+export function findOrder(book: OrderBook, id: string): Order {
+  const order = book.byId.get(id.trim().toUpperCase());
+  if (order) return order;
+  const hint = didYouMean(id, book.byId.keys());
+  throw new ToolError("not_found", `There is no work order ${quote(id)}.${hint} list_work_orders lists them.`);
+}
+
+/** The prefix keeps callers' keys apart from plans'. */
+export function claimOf({ idempotency_key: key, ...request }: { idempotency_key?: string | undefined }): Claim {
+  return key === undefined ? {} : { key: `call:${key}`, request: digest(request) };
+}
+
+export interface Outcome {
+  orders: Order[];
+  /** An earlier call with the same key did the work. */
+  repeated: boolean;
+}
+
+/** Decides on the latest state and writes. If another process got in first, decides again on what that one left. */
+export function commit(
+  context: ToolContext,
+  claim: Claim & { requested_by?: string | undefined },
+  decide: (book: OrderBook, now: Date) => Action | undefined,
+): Outcome {
+  const journal = journalOf(context);
+  for (;;) {
+    context.checkpoint();
+    const book = journal.read();
+    const earlier = claim.key === undefined ? undefined : book.byKey.get(claim.key);
+    if (earlier && earlier.request !== claim.request) {
+      throw new ToolError(
+        "conflict",
+        `This idempotency_key was already used with other arguments, for ${earlier.orders[0]!.fields.work_order_id}. ` +
+          "Nothing was changed. Repeat that call exactly, or give a new key.",
+      );
+    }
+    if (earlier) {
+      journal.sync();
+      return { orders: earlier.orders, repeated: true };
+    }
+    const now = new Date();
+    const action = decide(book, now);
+    if (!action) return { orders: [], repeated: false };
+    if (!journal.append({ timestamp: now.toISOString(), user: context.caller.userId, ...claim, ...action })) continue;
+    const ids = action.action === "create" ? action.orders.map((each) => each.work_order_id) : [action.work_order_id];
+    const after = journal.read();
+    return { orders: ids.map((id) => findOrder(after, id)), repeated: false };
+  }
+}

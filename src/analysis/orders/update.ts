@@ -1,0 +1,63 @@
+/** Changes a work order, whole or not at all. */
+import { dayOfTime } from "../../domain/calendar.js";
+import { versionOf } from "../../domain/work/book.js";
+import { changesTo, objectionTo, type Priority, type Status } from "../../domain/work/order.js";
+import { ToolError } from "../../registry/errors.js";
+import type { ToolContext } from "../../registry/tool.js";
+import type { OrderRow } from "./results.js";
+import { orderRow } from "./rows.js";
+import { claimOf, commit, findOrder, journalNotes, journalOf } from "./store.js";
+
+interface UpdateRequest {
+  work_order_id: string;
+  status?: Status | undefined;
+  priority?: Priority | undefined;
+  assigned_technician?: string | undefined;
+  unassign?: boolean | undefined;
+  due_date?: string | undefined;
+  estimated_downtime_hours?: number | undefined;
+  note?: string | undefined;
+  expected_version?: number | undefined;
+  requested_by?: string | undefined;
+  idempotency_key?: string | undefined;
+}
+
+export function updateOrder(
+  request: UpdateRequest,
+  context: ToolContext,
+): OrderRow & { changed: boolean; caveats: string[] } {
+  const { status, priority, due_date, estimated_downtime_hours, unassign, note, requested_by } = request;
+  if (unassign && request.assigned_technician !== undefined) {
+    throw new ToolError("invalid_arguments", "Give assigned_technician or unassign, not both.");
+  }
+  const assigned_technician = unassign ? null : request.assigned_technician;
+  const wanted = { status, priority, assigned_technician, due_date, estimated_downtime_hours };
+  const claim = claimOf(request);
+  let differs = false;
+
+  const { repeated } = commit(context, { ...claim, requested_by }, (book, now) => {
+    const order = findOrder(book, request.work_order_id);
+    const { work_order_id } = order.fields;
+    const version = versionOf(order);
+    const changes = changesTo(order.fields, wanted, dayOfTime(now.getTime()));
+    const objection =
+      version === (request.expected_version ?? version)
+        ? objectionTo(order.fields, changes)
+        : `is at version ${version}, not ${request.expected_version}. Read it again with list_work_orders`;
+    if (objection) throw new ToolError("conflict", `${work_order_id} ${objection}. Nothing was changed.`);
+    differs = Object.keys(changes).length > 0 || note !== undefined;
+    if (!differs && claim.key === undefined) return undefined;
+    return { action: "update", work_order_id, expected_version: version, changes, note };
+  });
+
+  const journal = journalOf(context);
+  const order = findOrder(journal.read(), request.work_order_id);
+  const caveats = journalNotes(journal);
+  if (repeated)
+    caveats.unshift("An earlier call with this idempotency_key made this update. The order is shown as it stands now.");
+  else if (!differs) {
+    journal.sync();
+    caveats.unshift("Nothing was changed: the call gave no new value and no note.");
+  }
+  return { caveats, ...orderRow(order), changed: differs && !repeated };
+}

@@ -1,0 +1,81 @@
+/** What a work order is, and the rules for changing one. */
+import { type Day, isoOf } from "../calendar.js";
+
+export type Status = "open" | "in_progress" | "resolved" | "closed";
+export type Priority = "low" | "medium" | "high" | "critical";
+
+/** Straight from open to closed is for work that was called off, or was done before it was written down. */
+export const NEXT_STATUSES: Readonly<Record<Status, readonly Status[]>> = {
+  open: ["in_progress", "resolved", "closed"],
+  in_progress: ["open", "resolved", "closed"],
+  resolved: ["in_progress", "closed"],
+  closed: [],
+};
+
+export const DAYS_ALLOWED: Readonly<Record<Priority, number>> = { low: 90, medium: 30, high: 7, critical: 1 };
+/** A plan is a year's programme, not a list of repairs. */
+export const DAYS_ALLOWED_FOR_A_PLAN = 365;
+
+export type Origin = "given" | "default";
+
+/** What an update can change. The names are those in the journal and in results. */
+export interface Terms {
+  status: Status;
+  priority: Priority;
+  assigned_technician: string | null;
+  due_date: string;
+  due_date_from: Origin;
+  estimated_downtime_hours: number | null;
+  downtime_from: Origin | null;
+}
+
+/** The asset's name and location are kept, so that an order outlives its asset's row in the files. */
+export interface OrderFields extends Terms {
+  work_order_id: string;
+  asset_id: string;
+  name: string;
+  location: string;
+  issue_description: string;
+  fault_type: string | null;
+  plan?: { plan_id: string; intervention_type: string; cost: number; currency: string };
+}
+
+export function defaultDueDate(priority: Priority, today: Day): string {
+  return isoOf(today + DAYS_ALLOWED[priority]);
+}
+
+export function isActive({ status }: Terms): boolean {
+  return status === "open" || status === "in_progress";
+}
+
+/** `today` is an ISO date. An order is on time through the whole of its due date. */
+export function isOverdue(order: Terms, today: string): boolean {
+  return isActive(order) && order.due_date < today;
+}
+
+type Wanted = { [Field in keyof Terms]?: Terms[Field] | undefined };
+
+/** The terms that would differ. Raising the priority brings a default due date forward, and never puts one back. */
+export function changesTo(order: Terms, wanted: Wanted, today: Day): Partial<Terms> {
+  const next = { ...wanted };
+  const { priority = order.priority } = wanted;
+  if (wanted.estimated_downtime_hours !== undefined) next.downtime_from = "given";
+  if (wanted.due_date !== undefined) next.due_date_from = "given";
+  else if (order.due_date_from === "default" && DAYS_ALLOWED[priority] < DAYS_ALLOWED[order.priority]) {
+    const sooner = defaultDueDate(priority, today);
+    if (sooner < order.due_date) next.due_date = sooner;
+  }
+  return Object.fromEntries(
+    Object.entries(next).filter(([field, value]) => value !== undefined && value !== order[field as keyof Terms]),
+  );
+}
+
+/** Why these changes are not allowed, if they are not. */
+export function objectionTo(order: Terms, changes: Partial<Terms>): string | undefined {
+  if (order.status === "closed" && Object.keys(changes).length > 0) {
+    return "is closed, which is final: no other status is allowed, and only a note can be added. Create a new order for further work";
+  }
+  const allowed = NEXT_STATUSES[order.status];
+  if (changes.status === undefined || allowed.includes(changes.status)) return undefined;
+  return `is ${order.status} and cannot become ${changes.status}. Allowed next: ${allowed.join(", ")}`;
+}

@@ -1,0 +1,25 @@
+/** A journal record on disk: newline, checksum, space, JSON, newline. Every format version keeps this frame. */
+import { createHash } from "node:crypto";
+
+export const NEWLINE = 0x0a;
+export const CHECKSUM_LENGTH = 16;
+
+function checksumOf(json: string | Buffer): string {
+  return createHash("sha256").update(json).digest("hex").slice(0, CHECKSUM_LENGTH);
+}
+
+/** The leading newline cuts the record off from whatever an interrupted writer left before it. */
+export function encodeRecord(record: object): Buffer {
+  const json = JSON.stringify(record);
+  return Buffer.from(`\n${checksumOf(json)} ${json}\n`);
+}
+
+/** Undefined unless the line is whole. */
+export function decodeLine(line: Buffer): { checksum: string; record: unknown } | undefined {
+  // Git and editors on Windows may have turned the line ends into CRLF.
+  const json = line.subarray(CHECKSUM_LENGTH + 1, line.at(-1) === 0x0d ? -1 : undefined);
+  const checksum = line.toString("latin1", 0, CHECKSUM_LENGTH);
+  return json.length > 0 && checksum === checksumOf(json)
+    ? { checksum, record: JSON.parse(json.toString()) }
+    : undefined;
+}
