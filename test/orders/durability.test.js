@@ -9,7 +9,7 @@ test("killed servers, a torn record and a full disk lose and double nothing", { 
   const script = [
     "--import",
     "tsx",
-    "scripts/measure/durability.ts",
+    "scripts/measure/figures/durability.ts",
     "--processes",
     "3",
     "--kills",
@@ -24,14 +24,10 @@ test("killed servers, a torn record and a full disk lose and double nothing", { 
     timeout: 300_000,
   });
   assert.equal(status, 0, stdout + stderr);
-  const result = JSON.parse(stdout);
-  assert.deepEqual(result, {
-    ...result,
-    kills: 9,
-    lost: 0,
-    doubled: 0,
-    refused_but_kept: 0,
-    full_disk_clear_errors: 2,
-  });
-  assert.ok(result.acknowledged_writes >= 9);
+  const count = (name) => Number(new RegExp(`\\| ${name} +\\| ([\\d,]+)`).exec(stdout)[1].replaceAll(",", ""));
+  assert.deepEqual(
+    ["kills", "lost", "doubled", "refused but kept", "full disk clear errors"].map(count),
+    [9, 0, 0, 0, 2],
+  );
+  assert.ok(count("acknowledged writes") >= 9);
 });

@@ -1,8 +1,7 @@
 /**
  * Are work orders ever lost or doubled? Real servers share one state folder and are killed while they write.
- * Then the journal's last record is torn, and then the disk fills. Prints the counts as JSON; exits 1 on any fault.
- *
- *     npm run build && npx tsx scripts/measure/durability.ts [--processes 4] [--kills 200] [--seed 1]
+ * Then the journal's last record is torn, and then the disk fills. Any fault fails the run.
+ * Run alone, it takes --processes, --kills and --seed.
  */
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
@@ -12,7 +11,8 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
-import { Random } from "../support/random.js";
+import { Random } from "../../support/random.js";
+import { fixed, printTable, printTarget } from "../../support/report.js";
 
 interface Order {
   work_order_id: string;
@@ -30,7 +30,7 @@ interface Reply<T> {
   structuredContent: T;
 }
 
-const CLI = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../../../dist/cli.js", import.meta.url));
 const { values } = parseArgs({
   options: { processes: { type: "string" }, kills: { type: "string" }, seed: { type: "string" } },
 });
@@ -39,7 +39,7 @@ const folder = mkdtempSync(join(tmpdir(), "assetwright-durability-"));
 const state = join(folder, ".assetwright");
 const journal = join(state, "work-orders.journal");
 
-/** An MCP server on stdio, asked one thing at a time. */
+/** An MCP server on stdio, asked one thing at a time. Unlike in other measurements, it may die in mid-answer. */
 class Server {
   readonly #child: ChildProcessWithoutNullStreams;
   readonly #lines: AsyncIterator<string>;
@@ -92,7 +92,7 @@ class Server {
 
 /** Each order's description and each note's text is unique, and leads to the id that was acknowledged for it. */
 const acknowledged = new Map<string, string>();
-const counts = { kills: 0, retries: 0, lost: 0, doubled: 0, unexpected_errors: 0 };
+const counts = { kills: 0, lost: 0, doubled: 0, unexpected_errors: 0 };
 
 interface Write {
   tool: string;
@@ -138,7 +138,6 @@ async function writeAndBeKilled(writer: number): Promise<void> {
       write = next();
     }
     if (!timer) throw new Error("A server died before its first answer.");
-    counts.retries++;
     await server.kill();
   }
   await writeOnce(write);
@@ -210,9 +209,18 @@ try {
     full_disk_clear_errors: clear,
     refused_but_kept: refusedButKept,
   };
-  console.log(JSON.stringify(result, null, 2));
+  printTable(
+    ["Count", "Result"],
+    Object.entries(result).map(([name, count]) => [name.replaceAll("_", " "), fixed(count)]),
+  );
   const faults = counts.lost + counts.doubled + counts.unexpected_errors + refusedButKept;
-  process.exitCode = faults === 0 && clear === 2 && torn > 0 ? 0 : 1;
+  const isMet = faults === 0 && clear === 2 && torn > 0;
+  printTarget(
+    "no acknowledged order lost or doubled, and a clear error where a write fails",
+    `${faults} faults`,
+    isMet,
+  );
+  if (!isMet) process.exitCode = 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }
