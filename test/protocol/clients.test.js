@@ -7,8 +7,9 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CLI, cleanEnvironment, ROOT } from "../support/command.js";
-import { mainsWorkspace, request } from "../support/mcp.js";
+import { mainsCsv, request } from "../support/mcp.js";
 import { SAMPLE_CALLS } from "../support/sample-calls.js";
+import { folderWith } from "../support/workspace.js";
 
 const info = { name: "test", version: "1" };
 const v2 = (mode) => new Client(info, { versionNegotiation: { mode } });
@@ -23,7 +24,8 @@ for (const [label, client, Transport, revision] of [
     const errors = [];
     client.onerror = (error) => errors.push(error);
     t.after(() => client.close());
-    const args = [CLI, "--workspace", mainsWorkspace(40)];
+    const breaks = "asset_id,break_date\nM1,2020-03-01\n";
+    const args = [CLI, "--workspace", folderWith({ "assets.csv": mainsCsv(40), "breaks.csv": breaks })];
     await client.connect(new Transport({ command: process.execPath, args, cwd: "/", env: cleanEnvironment() }));
     assert.equal(client.getNegotiatedProtocolVersion?.(), revision);
     assert.match(client.getInstructions(), /Quote only figures/);

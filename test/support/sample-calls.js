@@ -1,4 +1,4 @@
-/** One working call for every tool, in order, on `mainsWorkspace`. A function gets the earlier results by tool. */
+/** One working call for every tool, in order, on mains with one break. A function gets the earlier results by tool. */
 export const SAMPLE_CALLS = {
   describe_workspace: {},
   map_source: { file: "assets.csv", kind: "assets" },
@@ -12,4 +12,11 @@ export const SAMPLE_CALLS = {
   list_saved: {},
   get_saved: (results) => ({ id: results.capital_optimize_investments.plan_id }),
   write_report: {},
+  list_fault_records: {},
+  get_fault_record: (results) => ({ fault_id: results.list_fault_records.items[0].fault_id }),
+  estimate_downtime: { asset_id: "M1", severity: "high" },
+  create_work_order: { asset_id: "M1", issue_description: "Leak at the joint" },
+  create_plan_work_orders: (results) => ({ plan_id: results.capital_optimize_investments.plan_id }),
+  update_work_order: (results) => ({ work_order_id: results.create_work_order.work_order_id, note: "Crew booked" }),
+  list_work_orders: {},
 };
