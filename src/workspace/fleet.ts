@@ -16,18 +16,23 @@ function remembered<T>(work: (text: string) => T): (text: string) => T {
   };
 }
 
-export function typingOf(register: Register): (asset: number) => Typing {
+const TRANSFORMER: Typing = { assetClass: "transformer", family: "transformer" };
+
+/** Whatever its register calls it, an asset of no known class whose main tank is sampled for gas is a transformer. */
+export function typingOf(register: Register, withMainTank: ReadonlySet<number>): (asset: number) => Typing {
   const typing = remembered((type): Typing => {
     const assetClass: AssetClass = classOf(type) ?? "other";
     return { assetClass, family: assetClass === "other" ? wordsOf(type) || "other" : assetClass };
   });
-  return (asset) => typing(register.text("type", asset) ?? "");
+  return (asset) => {
+    const found = typing(register.text("type", asset) ?? "");
+    return found.assetClass === "other" && withMainTank.has(asset) ? TRANSFORMER : found;
+  };
 }
 
 const NO_FAILURES: readonly Day[] = [];
 
-export function fleetOf(register: Register, failures: readonly Failure[]): Fleet {
-  const typing = typingOf(register);
+export function fleetOf(register: Register, typing: (asset: number) => Typing, failures: readonly Failure[]): Fleet {
   const material = remembered(materialOf);
   const days = new Array<Day[] | undefined>(register.count).fill(undefined);
   for (const { asset, day } of failures) {
@@ -60,6 +65,7 @@ export function fleetOf(register: Register, failures: readonly Failure[]): Fleet
         failureCost: at(numbers.failure_cost),
         lifeYears: at(numbers.expected_life_years),
         customers: at(numbers.customers),
+        voltageKv: at(numbers.voltage_kv),
       };
     },
   };

@@ -4,9 +4,13 @@ import { quote } from "../registry/errors.js";
 import { counted } from "../views/text.js";
 import { IdIndex } from "./ids.js";
 import { type AssetTable, NUMBER_FIELDS, type NumberField, TEXT_FIELDS, type TextField } from "./kinds/assets.js";
+import { isMainTank, mainTanksFirst } from "./kinds/nameplate.js";
 import { stemOf } from "./kinds/recognise.js";
 import { Stack } from "./stack.js";
 import type { Field } from "./where.js";
+
+/** The origin of an asset that no asset table has. A `Stack` finds nothing there. */
+const NO_ROW = -1;
 
 interface Merge {
   table: AssetTable;
@@ -20,16 +24,19 @@ function repeatReason({ source }: AssetTable, row: number, earlierRow: number): 
 }
 
 export class Register {
-  readonly ids: readonly string[];
+  ids: readonly string[] = [];
   readonly numbers: Partial<Record<NumberField, Float64Array>> = {};
   readonly texts: Partial<Record<TextField, readonly string[]>> = {};
   /** The files' own columns, by header. */
-  readonly ownFields: ReadonlyMap<string, Field>;
+  ownFields: ReadonlyMap<string, Field> = new Map();
   /** Ids that several classes of asset use. All but the first class's assets are known as "class:id". */
   readonly sharedIds = new Set<string>();
   /** Gives an id's place in order of arrival, which `#assetAt` turns into its place in id order. */
   readonly #arrivals = new IdIndex();
-  readonly #assetAt: Int32Array;
+  #assetAt = new Int32Array();
+  /** By arrival: each asset's id, and its first row. */
+  readonly #arrived: { ids: string[]; origins: number[] } = { ids: [], origins: [] };
+  #origins = new Int32Array();
   readonly #stack: Stack;
   #byName: Map<string, number[]> | undefined;
 
@@ -38,10 +45,30 @@ export class Register {
     checkpoint: () => void,
   ) {
     this.#stack = new Stack(tables.map(({ source }) => source));
-    const { ids, origins, merges } = this.#gather();
+    const merges = this.#gather();
+    this.#arrange(checkpoint);
+    this.#reportConflicts(merges);
+  }
+
+  /** Adds assets that no asset table has. It renumbers the others, so it must come before any join. */
+  include(newIds: Iterable<string>, checkpoint: () => void): void {
+    const { ids, origins } = this.#arrived;
+    for (const id of newIds) {
+      if (this.#arrivals.find(id) !== undefined) continue;
+      this.#arrivals.set(id, ids.push(id) - 1);
+      origins.push(NO_ROW);
+    }
+    if (ids.length > this.count) this.#arrange(checkpoint);
+  }
+
+  #arrange(checkpoint: () => void): void {
+    const { tables } = this;
+    const { ids, origins } = this.#arrived;
     checkpoint();
+    this.#byName = undefined;
     const order = ids.map((_, arrival) => arrival).sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1));
     const sortedOrigins = new Int32Array(order).map((arrival) => origins[arrival]!);
+    this.#origins = sortedOrigins;
     this.ids = order.map((arrival) => ids[arrival]!);
     this.#assetAt = new Int32Array(this.count);
     for (let asset = 0; asset < this.count; asset++) this.#assetAt[order[asset]!] = asset;
@@ -60,7 +87,6 @@ export class Register {
         tables[index]!.texts[field]?.at(row) || undefined;
       this.texts[field] = this.ids.map((_, asset) => this.#stack.find(sortedOrigins[asset]!, read) ?? "");
     }
-    this.#reportConflicts(merges);
   }
 
   get count(): number {
@@ -74,6 +100,15 @@ export class Register {
 
   text(field: TextField, asset: number): string | undefined {
     return this.texts[field]?.[asset] || undefined;
+  }
+
+  /** The register's row for one of a unit's compartments, such as "LTC". */
+  compartment(asset: number, label: string): { fluid: string | undefined; inService: boolean } | undefined {
+    return this.#stack.find(this.#origins[asset]!, (index, row) => {
+      const table = this.tables[index]!;
+      if (table.compartments?.at(row).toLowerCase() !== label.toLowerCase()) return undefined;
+      return { fluid: table.texts.fluid?.at(row) || undefined, inService: knownNumber(table, "in_service", row) !== 0 };
+    });
   }
 
   withId(id: string): number | undefined {
@@ -108,9 +143,8 @@ export class Register {
     return named.length === 1 ? named[0] : undefined;
   }
 
-  #gather(): { ids: string[]; origins: number[]; merges: Merge[] } {
-    const ids: string[] = [];
-    const origins: number[] = [];
+  #gather(): Merge[] {
+    const { ids, origins } = this.#arrived;
     const merges: Merge[] = [];
     const stack = this.#stack;
     const arrived = this.#arrivals;
@@ -120,7 +154,9 @@ export class Register {
       const rowPrefix = this.tables.length > 1 ? `${stemOf(source.entry.file)}-` : "";
       let repeats = 0;
       const sharedBefore = this.sharedIds.size;
-      for (let row = 0; row < source.rows; row++) {
+      const order = table.compartments && mainTanksFirst(table.compartments);
+      for (let turn = 0; turn < source.rows; turn++) {
+        const row = order ? order[turn]! : turn;
         if (!source.isIn(row)) continue;
         let id = table.ids?.at(row) ?? `${rowPrefix}${row + 1}`;
         // Within one file "007" and "7" are two assets; from a later file, either is the one already known.
@@ -138,13 +174,16 @@ export class Register {
           origins.push(stack.originOf(tableIndex, row));
           continue;
         }
-        const earlierRow = stack.find(origins[known]!, (index, each) => (index === tableIndex ? each : undefined));
+        const earlierRow = stack.find(origins[known]!, (index, each) =>
+          index === tableIndex && table.compartments?.at(each) === table.compartments?.at(row) ? each : undefined,
+        );
         if (earlierRow !== undefined) {
           source.skip(row, repeatReason(table, row, earlierRow));
           repeats++;
         } else {
           stack.link(origins[known]!, stack.originOf(tableIndex, row));
-          merges.push({ table, row, id: ids[known]! });
+          if (known < before && (!order || isMainTank(table.compartments!.at(row))))
+            merges.push({ table, row, id: ids[known]! });
         }
       }
       if (repeats > source.rows / 2) {
@@ -158,7 +197,7 @@ export class Register {
         );
       }
     }
-    return { ids, origins, merges };
+    return merges;
   }
 
   #reportConflicts(merges: readonly Merge[]): void {

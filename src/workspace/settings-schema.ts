@@ -17,7 +17,7 @@ import {
   unstringify,
 } from "../registry/schema.js";
 
-export const KINDS = ["assets", "failures", "options"] as const;
+export const KINDS = ["assets", "failures", "options", "readings", "dga", "rul", "failure_modes"] as const;
 export type Kind = (typeof KINDS)[number];
 
 export type Scalar = string | number | boolean;

@@ -1,12 +1,19 @@
 /** The user's files at one moment, read and joined. It never changes: a changed file makes a new one. */
 import { dayOfIso } from "../domain/calendar.js";
+import { groupBy } from "../domain/group-by.js";
 import type { Fleet } from "../domain/risk/asset.js";
 import { ToolError } from "../registry/errors.js";
+import { settleCurrency } from "./currency.js";
 import { fleetOf, typingOf } from "./fleet.js";
 import { readAssetTable } from "./kinds/assets.js";
+import { type FailureModeRow, readFailureModes } from "./kinds/failure-modes.js";
 import { EventLog, type Failure, readFailureTable } from "./kinds/failures.js";
 import { suggestColumns } from "./kinds/hints.js";
+import { type LifeLabel, readLifeLabels } from "./kinds/life-labels.js";
+import { assetsMonitoredBy } from "./kinds/monitored.js";
 import { assetsNamedBy, type OptionRow, readOptionTable } from "./kinds/options.js";
+import { mergeSeries, readReadingTable, type Series } from "./kinds/readings.js";
+import { type OilSample, readSampleTable } from "./kinds/samples.js";
 import { borrowedLocations } from "./locations.js";
 import { Memo } from "./memo.js";
 import { openSource } from "./open-source.js";
@@ -47,6 +54,14 @@ export interface Workspace {
   options: Records<OptionRow>;
   optionsOf(asset: number): readonly OptionRow[] | undefined;
   borrowedLocation(asset: number): string | undefined;
+  samples: Records<OilSample>;
+  /** Positions in `samples`, oldest first. */
+  samplesOf(asset: number): readonly number[];
+  /** In the order of the sensors' ids. */
+  seriesOf(asset: number): readonly Series[];
+  /** Oldest first. */
+  lifeLabelsOf(asset: number): readonly LifeLabel[];
+  failureModes: readonly FailureModeRow[];
   /** Fits, rankings and plans made from these files. They go when the files change. */
   memo: Memo;
 }
@@ -69,24 +84,6 @@ function recordsOf<Row extends { row: number }>(tables: readonly { source: Sourc
   return { rows: tables.flatMap(({ rows }) => rows), ownFields: stack.ownFields((record) => origins[record]!) };
 }
 
-/** The currency that the files' money is marked in, unless one is set. A column in any other is reported. */
-function settleCurrency(sources: readonly Source[], configured: string | undefined): string {
-  const marked = sources.flatMap((source) =>
-    [...source.currencies].flatMap(([header, marks]) => [...marks].map((mark) => ({ source, header, mark }))),
-  );
-  const first = marked.find(({ mark }) => /^[A-Z]{3}$/.test(mark));
-  if (first && !configured) first.source.report.infer(`The currency is ${first.mark}, as ${first.header} is marked.`);
-  const currency = configured ?? first?.mark ?? "USD";
-  const usesSign = (sign: string): boolean =>
-    sign === "$" ? !["EUR", "GBP"].includes(currency) : sign === "¥" && ["JPY", "CNY"].includes(currency);
-  for (const { source, header, mark } of marked.filter(({ mark }) => mark !== currency && !usesSign(mark))) {
-    source.report.warn(
-      `${header} has amounts in ${mark}, which are taken as ${currency} unconverted. Convert them, or set the assumption currency.`,
-    );
-  }
-  return currency;
-}
-
 export function buildWorkspace(
   files: readonly ReadFile[],
   settings: Settings,
@@ -106,7 +103,19 @@ export function buildWorkspace(
   const hasRegister = sources.some(({ kind }) => kind === "assets");
   const assetTables = hasRegister ? readEach("assets", readAssetTable) : readEach("options", assetsNamedBy);
   const register = new Register(assetTables, checkpoint);
-  const typing = typingOf(register);
+  const monitored = [
+    ...readEach("dga", (source) => assetsMonitoredBy(source, register)),
+    ...readEach("readings", (source) => assetsMonitoredBy(source, register)),
+  ];
+  register.include(monitored.flat(), checkpoint);
+
+  const seen = new Set<string>();
+  const samples = recordsOf(readEach("dga", (source) => ({ source, rows: readSampleTable(source, register, seen) })));
+  const inDateOrder = [...samples.rows.keys()].sort((a, b) => samples.rows[a]!.day - samples.rows[b]!.day);
+  const series = mergeSeries(readEach("readings", (source) => readReadingTable(source, register)).flat());
+  const labels = readEach("rul", (source) => readLifeLabels(source, register)).flat();
+  const inMainTank = samples.rows.filter(({ compartment = "main_tank" }) => compartment === "main_tank");
+  const typing = typingOf(register, new Set(inMainTank.map(({ asset }) => asset)));
   const log = new EventLog();
   const failureTables = readEach("failures", (source) =>
     readFailureTable(source, register, (asset) => typing(asset).assetClass, log),
@@ -114,10 +123,14 @@ export function buildWorkspace(
   const optionTables = readEach("options", (source) => readOptionTable(source, register));
   const failures = recordsOf(failureTables.map(({ source, failures: rows }) => ({ source, rows })));
   const options = recordsOf(optionTables.map(({ source, options: rows }) => ({ source, rows })));
-  const optionsByAsset = new Map<number, OptionRow[]>();
-  for (const option of options.rows) {
-    if (!optionsByAsset.get(option.asset)?.push(option)) optionsByAsset.set(option.asset, [option]);
-  }
+  const optionsByAsset = groupBy(options.rows, ({ asset }) => asset);
+  const samplesByAsset = groupBy(inDateOrder, (position) => samples.rows[position]!.asset);
+  const seriesByAsset = groupBy(series, ({ asset }) => asset);
+  const labelsByAsset = groupBy(
+    labels.sort((a, b) => a.day - b.day),
+    ({ asset }) => asset,
+  );
+  const failureModes = readEach("failure_modes", readFailureModes).flat();
 
   for (const source of sources) if (source.report.status !== "unread") suggestColumns(source);
   for (const { report, mapped, unmapped } of sources) {
@@ -132,11 +145,16 @@ export function buildWorkspace(
     settingsWarnings: settings.warnings,
     assumptions: [{ as_of: asOf, currency }, settings.assumptions],
     register,
-    fleet: fleetOf(register, failures.rows),
+    fleet: fleetOf(register, typing, failures.rows),
     failures,
     options,
     optionsOf: (asset) => optionsByAsset.get(asset),
     borrowedLocation: borrowedLocations(register, failureTables),
+    samples,
+    samplesOf: (asset) => samplesByAsset.get(asset) ?? [],
+    seriesOf: (asset) => seriesByAsset.get(asset) ?? [],
+    lifeLabelsOf: (asset) => labelsByAsset.get(asset) ?? [],
+    failureModes,
     memo: new Memo(),
   };
 }

@@ -49,17 +49,24 @@ export function timeAt({ times, hasZone }: Series, index: number): string {
 export function seriesOf(inventory: Inventory, asset: number): Series[] {
   return inventory.workspace.seriesOf(asset).flatMap((series) => {
     const known = countBefore(series.times, (inventory.asOf + 1) * MS_PER_DAY);
-    return known === 0 ? [] : { ...series, times: series.times.subarray(0, known), values: series.values.subarray(0, known) };
+    return known === 0
+      ? []
+      : { ...series, times: series.times.subarray(0, known), values: series.values.subarray(0, known) };
   });
 }
 
 function findSeries(inventory: Inventory, asset: number, sensorId: string): Series {
   const all = seriesOf(inventory, asset);
-  const found = all.find(({ sensor }) => sensor === sensorId) ?? all.find(({ sensor }) => sensor.toLowerCase() === sensorId.trim().toLowerCase());
+  const found =
+    all.find(({ sensor }) => sensor === sensorId) ??
+    all.find(({ sensor }) => sensor.toLowerCase() === sensorId.trim().toLowerCase());
   if (found) return found;
   const id = quote(inventory.workspace.register.ids[asset]);
   if (all.length === 0) {
-    throw new ToolError("not_found", `${id} has no readings up to ${inventory.assumptions.as_of}. describe_workspace shows which files were read.`);
+    throw new ToolError(
+      "not_found",
+      `${id} has no readings up to ${inventory.assumptions.as_of}. describe_workspace shows which files were read.`,
+    );
   }
   const sensors = all.map(({ sensor }) => sensor);
   const known = sensors.length <= 30 ? `It has: ${sensors.join(", ")}.` : "list_sensors lists them.";
@@ -71,7 +78,10 @@ function boundOf(name: string, text: string, series: Series): [number, number] {
   const day = /^\d{4}-\d\d-\d\d([T ].+)?$/.test(text.trim()) ? parseDate(text.trim(), 0)?.dmy : undefined;
   const time = parseTimeOfDay(text);
   if (day === undefined || Number.isNaN(day) || !time) {
-    throw new ToolError("invalid_arguments", `${name} must be a time such as 2024-01-31T14:00:00 or a date, not ${quote(text)}.`);
+    throw new ToolError(
+      "invalid_arguments",
+      `${name} must be a time such as 2024-01-31T14:00:00 or a date, not ${quote(text)}.`,
+    );
   }
   // Readings with no zone cannot be placed in one, so they are compared with the clock time that was given.
   const instant = instantOf(day, series.hasZone ? time : { ...time, offsetMinutes: undefined });
@@ -99,10 +109,21 @@ export function findStretch(inventory: Inventory, request: SeriesRequest): Stret
     const age = daysOld < 730 ? counted(daysOld, "day") : `${yearsBetween(0, daysOld).toFixed(1)} years`;
     notes.push(`This sensor's readings run from ${span}, which is ${age} before as_of.`);
   }
-  return { asset, series, from, to, notes, label: { ...unitLabel(inventory, asset), sensor_id: series.sensor, unit: series.unit ?? null } };
+  return {
+    asset,
+    series,
+    from,
+    to,
+    notes,
+    label: { ...unitLabel(inventory, asset), sensor_id: series.sensor, unit: series.unit ?? null },
+  };
 }
 
-export function summaryOf({ series, from, to }: Pick<Stretch, "series" | "from" | "to">): InferShape<typeof readingSummaryShape> {
+export function summaryOf({
+  series,
+  from,
+  to,
+}: Pick<Stretch, "series" | "from" | "to">): InferShape<typeof readingSummaryShape> {
   const { values } = series;
   let [lowest, highest] = [from, from];
   for (let index = from; index < to; index++) {
@@ -120,7 +141,10 @@ export function summaryOf({ series, from, to }: Pick<Stretch, "series" | "from" 
   };
 }
 
-export function listSensors(inventory: Inventory, assetId: string): UnitLabel & { items: InferShape<typeof sensorShape>[] } {
+export function listSensors(
+  inventory: Inventory,
+  assetId: string,
+): UnitLabel & { items: InferShape<typeof sensorShape>[] } {
   const asset = inventory.find(assetId);
   const items = seriesOf(inventory, asset).map((series) => ({
     sensor_id: series.sensor,
@@ -142,6 +166,10 @@ export interface Readings extends InferShape<typeof seriesShape> {
 export function getReadings(inventory: Inventory, request: SeriesRequest): Readings {
   const stretch = findStretch(inventory, request);
   const { series, from, to, label, notes } = stretch;
-  const at = (index: number): InferShape<typeof readingShape> => ({ timestamp: timeAt(series, from + index), value: series.values[from + index]!, unit: label.unit });
+  const at = (index: number): InferShape<typeof readingShape> => ({
+    timestamp: timeAt(series, from + index),
+    value: series.values[from + index]!,
+    unit: label.unit,
+  });
   return { notes, ...label, summary: from < to ? summaryOf(stretch) : null, items: { length: to - from, at } };
 }

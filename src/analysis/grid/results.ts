@@ -4,7 +4,12 @@ import { choice, flag, type InferShape, integer, list, nullable, number, record,
 const maybeNumber = nullable(number());
 const maybeText = nullable(text());
 
-export const unitShape = { asset_id: text(), transformer_id: text("The same as asset_id."), name: text(), location: text() };
+export const unitShape = {
+  asset_id: text(),
+  transformer_id: text("The same as asset_id."),
+  name: text(),
+  location: text(),
+};
 export type UnitLabel = InferShape<typeof unitShape>;
 
 export const unitRowShape = {
@@ -81,7 +86,10 @@ export const anomaliesShape = {
   total_readings: integer(),
   anomaly_count: integer("Readings that raised an alarm."),
   anomaly_rate_pct: number(),
-  anomalies: list(record({ timestamp: text(), value: number(), z_score: number() }), "The first 50; events covers them all."),
+  anomalies: list(
+    record({ timestamp: text(), value: number(), z_score: number() }),
+    "The first 50; events covers them all.",
+  ),
 };
 
 export const failureModeShape = {

@@ -21,8 +21,12 @@ export function trendOfStretch(stretch: Stretch): TrendResult | undefined {
 
   const notes = [...stretch.notes];
   const isTooShort = values.length < FEWEST_TO_TEST;
-  if (isTooShort) notes.push(`${counted(values.length, "reading")} are too few for any test, so direction is only the sign of the slope.`);
-  if (trend.points < values.length) notes.push(`The rank tests use ${counted(trend.points, "median")} of consecutive readings.`);
+  if (isTooShort)
+    notes.push(
+      `${counted(values.length, "reading")} are too few for any test, so direction is only the sign of the slope.`,
+    );
+  if (trend.points < values.length)
+    notes.push(`The rank tests use ${counted(trend.points, "median")} of consecutive readings.`);
   const significant = trend.adjustedPValue < LEVEL;
   const sign = significant || isTooShort ? Math.sign(isTooShort ? trend.slope : trend.s) : 0;
   const line = leastSquares(days, values);
@@ -57,5 +61,8 @@ export function analyzeTrend(stretch: Stretch): TrendResult {
   const result = trendOfStretch(stretch);
   if (result) return result;
   const found = `this period has ${counted(stretch.to - stretch.from, "reading")}`;
-  throw new ToolError("infeasible", `A trend needs readings at two different times, and ${found}. ${stretch.notes.join(" ") || "Widen the period."}`);
+  throw new ToolError(
+    "infeasible",
+    `A trend needs readings at two different times, and ${found}. ${stretch.notes.join(" ") || "Widen the period."}`,
+  );
 }

@@ -24,6 +24,8 @@ export interface Asset {
   failureCost: number | undefined;
   lifeYears: number | undefined;
   customers: number | undefined;
+  /** The highest on its nameplate. */
+  voltageKv?: number | undefined;
 }
 
 /** Assets by index. They are built on demand, so that a million of them stay in typed columns. */

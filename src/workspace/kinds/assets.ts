@@ -7,13 +7,14 @@ import { Column } from "../table/column.js";
 import { numberIn, parseQuantity } from "../table/numbers.js";
 import { NO_UNITS, YEARS } from "../table/units.js";
 import { readHeader } from "./headers.js";
+import { findCompartments, readNameplate } from "./nameplate.js";
 import { readDates } from "./read-dates.js";
 import { type Measure, moneyMeasure, readNumbers } from "./read-numbers.js";
 import { findDateLike, findUniqueId, stemOf } from "./recognise.js";
 import { readScale } from "./scales.js";
 import { readSizes } from "./sizes.js";
 
-export const TEXT_FIELDS = ["name", "type", "portfolio", "location", "material", "criticality"] as const;
+export const TEXT_FIELDS = ["name", "type", "portfolio", "location", "material", "criticality", "fluid"] as const;
 export const DATE_FIELDS = ["install_date", "rehab_date", "failed_date", "retired_date", "observed_from"] as const;
 export const AMOUNT_FIELDS = [
   "diameter_mm",
@@ -24,8 +25,17 @@ export const AMOUNT_FIELDS = [
   "customers",
   "lat",
   "lon",
+  "voltage_kv",
 ] as const;
-export const NUMBER_FIELDS = [...DATE_FIELDS, ...AMOUNT_FIELDS, "condition", "criticality", "in_service"] as const;
+export const NUMBER_FIELDS = [
+  ...DATE_FIELDS,
+  ...AMOUNT_FIELDS,
+  "condition",
+  "criticality",
+  "in_service",
+  "health_status",
+  "rul_days",
+] as const;
 export type TextField = (typeof TEXT_FIELDS)[number];
 export type NumberField = (typeof NUMBER_FIELDS)[number];
 
@@ -34,6 +44,8 @@ export interface AssetTable {
   ids: Column | undefined;
   /** The class of the whole file, where no column gives each row's type. */
   fileClass: AssetClass | undefined;
+  /** Set where a unit has a row for each compartment, such as its main tank and its tap changer. */
+  compartments: Column | undefined;
   texts: Record<TextField, Column | undefined>;
   numbers: Record<NumberField, Float64Array | undefined>;
 }
@@ -73,8 +85,9 @@ function findTypes(source: Source<"assets">): Pick<AssetTable, "fileClass"> & { 
   const given = source.entry.defaults?.type;
   const hasPipeColumns = source.column("diameter_mm") && (source.column("length_m") ?? source.column("material"));
   const byName = classOf(stem);
+  const byIdHeader = classOf(source.column("asset_id")?.header ?? "");
   const fileClass =
-    given === undefined ? (byName ?? (hasPipeColumns ? "water_main" : undefined)) : classOf(String(given));
+    given === undefined ? (byName ?? (hasPipeColumns ? "water_main" : byIdHeader)) : classOf(String(given));
 
   const column = source.mapped.get("type");
   const sample = column?.sample() ?? [];
@@ -88,7 +101,7 @@ function findTypes(source: Source<"assets">): Pick<AssetTable, "fileClass"> & { 
 
   const type = fileClass === "other" ? stem : fileClass;
   source.report.infer(
-    `The type is ${type}, going by ${byName ? "the file's name" : "its pipe columns"}; "defaults": {"type": ...} changes that.`,
+    `The type is ${type}, going by ${byName ? "the file's name" : "its columns"}; "defaults": {"type": ...} changes that.`,
   );
   return { fileClass, types: Column.filled("type", type, source.rows) };
 }
@@ -161,6 +174,7 @@ export function readAssetTable(source: Source<"assets">): AssetTable {
     source,
     ids,
     fileClass,
+    compartments: findCompartments(source),
     texts: {
       name: source.column("name"),
       type: types,
@@ -168,6 +182,7 @@ export function readAssetTable(source: Source<"assets">): AssetTable {
       location: source.column("location"),
       material: source.column("material"),
       criticality: source.column("criticality"),
+      fluid: source.column("fluid"),
     },
     numbers: {
       install_date: readInstallDates(source),
@@ -184,6 +199,7 @@ export function readAssetTable(source: Source<"assets">): AssetTable {
       criticality: readScale(source, "criticality"),
       in_service: readInService(source),
       ...readPosition(source),
+      ...readNameplate(source),
     },
   };
 }

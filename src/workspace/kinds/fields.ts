@@ -16,6 +16,22 @@ const INTERVENTION = "interventiontype intervention optiontype option optionname
 export const PLAIN_INTERVENTION = spec("text", INTERVENTION);
 const LOCATION = "location locationdescription address street streetname road roadname site substation substnname";
 
+const UNIT_ID = `${ASSET_ID} transformer equipment serialnumber serialnum serialno serial`;
+
+/** "H2", "H₂", "Hydrogen (H2)" and "dissolved_h2_ppm" are one gas. */
+function gas(formula: string, ...names: string[]): FieldSpec {
+  const formulas = [formula, formula.replace(/\d/g, (digit) => "₀₁₂₃₄₅₆"[Number(digit)]!)];
+  const spellings = [...formulas, ...names, ...names.flatMap((name) => [name + formula, formula + name])];
+  const variants = spellings.flatMap((name) => [
+    name,
+    `${name}ppm`,
+    `${name}ppmv`,
+    `dissolved${name}`,
+    `dissolved${name}ppm`,
+  ]);
+  return { holds: "number", names: variants };
+}
+
 export const FIELDS = {
   assets: {
     asset_id: spec("text", `${ASSET_ID} id identifier tag`),
@@ -60,6 +76,13 @@ export const FIELDS = {
     observed_from: spec("date", "observedfrom"),
     lat: spec("number", "lat latitude y"),
     lon: spec("number", "lon longitude lng long x"),
+    voltage_kv: spec(
+      "text",
+      "voltagekv ratedkv ratedvoltage ratedvoltagekv voltageclass kvrating kvratings primarykv hvkv voltage kv",
+    ),
+    fluid: spec("text", "fluid fluidtype oiltype insulatingfluid"),
+    health_status: spec("text", "healthstatus"),
+    rul_days: spec("number", "ruldays"),
   },
   failures: {
     asset_id: spec("text", ASSET_ID),
@@ -86,6 +109,64 @@ export const FIELDS = {
     benefit: spec("number", "benefit benefits"),
     expected_risk_reduction: spec("number", "expectedriskreduction riskreduction"),
     effect_years: spec("number", "effect effectduration"),
+  },
+  readings: {
+    timestamp: spec("date", "timestamp datetime readingtime readingdate date time"),
+    asset_id: spec("text", UNIT_ID),
+    sensor_id: spec("text", "sensorid sensor sensorname tagname tag signal channel parameter variable metric point"),
+    value: spec("number", "value reading measuredvalue val"),
+    unit: spec("text", "unit units uom engunits"),
+    quality: spec("text", "quality qualitycode"),
+  },
+  dga: {
+    asset_id: spec("text", `${UNIT_ID} unit transformername id name`),
+    date: spec(
+      "date",
+      "sampledate datesampled samplingdate dateofsample sampled sampledon date timestamp datetime testdate reportdate",
+    ),
+    apparatus: spec("text", "apprtype apparatus apparatustype equipmenttype"),
+    compartment: spec("text", "compartment tank"),
+    fluid: spec("text", "fluid fluidtype oiltype insulatingfluid"),
+    h2: gas("h2", "hydrogen"),
+    ch4: gas("ch4", "methane"),
+    c2h6: gas("c2h6", "ethane"),
+    c2h4: gas("c2h4", "ethylene", "ethene"),
+    c2h2: gas("c2h2", "acetylene", "ethyne"),
+    co: gas("co", "carbonmonoxide"),
+    co2: gas("co2", "carbondioxide"),
+    o2: gas("o2", "oxygen"),
+    n2: gas("n2", "nitrogen"),
+    moisture: gas("h2o", "moisture", "water", "watercontent", "moisturecontent"),
+    acidity: spec("number", "acidity acidnum acidnumber neutralizationnumber neutralisationnumber"),
+    breakdown_kv: spec(
+      "number",
+      "breakdownkv breakdown breakdownvoltage bdv bdvkv dielectricstrength dielectricbreakdown iec60156 d18161 d18162 d1816 d877",
+    ),
+    ift: spec("number", "ift interfacialtension"),
+    furfural: spec("number", "furfural furfuralppm furfuralppb 2fal 2falppm 2falppb 2furaldehyde 2furfural ffa"),
+    lab_verdict: spec("text", "labverdict dgaresult verdict labresult labstatus dgastatus result"),
+    lab_diagnosis: spec("text", "labdiagnosis dgadiagnosis diagnosis faultlabel label"),
+    exclude: spec("text", "exclude excluded"),
+    new_baseline: spec("text", "newbaseline isbase baseline oilprocessed"),
+    reason: spec("text", "reason samplereason reasonforsample"),
+  },
+  rul: {
+    asset_id: spec("text", UNIT_ID),
+    date: spec("date", "timestamp date asofdate asof"),
+    rul_days: spec("number", "ruldays rul remainingusefullife remaininglife"),
+    health_index: spec("number", "healthindex"),
+    fdd_category: spec("number", "fddcategory"),
+  },
+  failure_modes: {
+    failure_mode_id: spec("text", "failuremodeid modeid fmid id"),
+    name: spec("text", "name failuremode failuremodename"),
+    dga_label: spec("text", "dgalabel"),
+    description: spec("text", "description"),
+    symptoms: spec("text", "symptoms"),
+    severity: spec("text", "severity"),
+    iec_code: spec("text", "ieccode"),
+    key_gases: spec("text", "keygases"),
+    recommended_action: spec("text", "recommendedaction action"),
   },
 } satisfies Record<Kind, Record<string, FieldSpec>>;
 

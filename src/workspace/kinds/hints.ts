@@ -8,7 +8,7 @@ import { specsOf } from "./fields.js";
 import { holdsNumbers } from "./recognise.js";
 
 /** Parts of a header's words. A column goes to the first field that it fits. */
-const HINTS: Record<Kind, Record<string, RegExp>> = {
+const HINTS: Partial<Record<Kind, Record<string, RegExp>>> = {
   assets: {
     condition: /\bcond|condition|\bgrade\b|health|zustand|\b[eé]tat\b/,
     criticality: /\bcrit|consequence|\bcof\b/,
@@ -26,13 +26,21 @@ const HINTS: Record<Kind, Record<string, RegExp>> = {
     benefit: /benefit|saving|avoided|npv|\bvalue\b/,
     effect_years: /\b(years|life|duration)\b/,
   },
+  dga: {
+    h2: /\bh2\b|hydrogen|wasserstoff/,
+    ch4: /\bch4\b|methan/,
+    c2h6: /\bc2h6\b|\bethan/,
+    c2h4: /\bc2h4\b|\bethyl/,
+    c2h2: /\bc2h2\b|acetylen/,
+    moisture: /moisture|\bh2o\b/,
+  },
 };
 const ABOUT_SOMETHING_ELSE = /date|\b(per|unit|cent(er|re)|id|by|source|comments?|notes?)\b/;
 
 /** Suggests a column for each field that has none. */
 export function suggestColumns(source: Source): void {
   const free = new Set(source.unmapped);
-  for (const [field, hint] of Object.entries(HINTS[source.kind])) {
+  for (const [field, hint] of Object.entries(HINTS[source.kind] ?? {})) {
     if (source.mapped.has(field) || source.entry.columns?.[field] !== undefined) continue;
     const fits = (column: Column): boolean => {
       const words = wordsOf(column.header);

@@ -1,4 +1,4 @@
-/** Ties the rows of a failures or options table to the register. */
+/** Ties the rows of any other table to the register. */
 import { type AssetClass, classOf } from "../../domain/vocabulary.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
@@ -8,7 +8,7 @@ import type { Column } from "../table/column.js";
 import { readHeader } from "./headers.js";
 import { idLikeColumns, isSystemId, stemOf } from "./recognise.js";
 
-type Referring = Source<"failures"> | Source<"options">;
+export type Referring = Source<"failures"> | Source<"options"> | Source<"readings"> | Source<"dga"> | Source<"rul">;
 
 export interface Join {
   /** The asset that a row names, whether or not the row is in. */
@@ -23,7 +23,11 @@ function joinedShare(column: Column, register: Register, assetClass: AssetClass 
 }
 
 /** Numbers in any column may match ids by chance, so values only choose among headers that could mean an asset. */
-function findReference(source: Referring, register: Register, assetClass: AssetClass | undefined): Column | undefined {
+export function findReference(
+  source: Referring,
+  register: Register,
+  assetClass: AssetClass | undefined,
+): Column | undefined {
   const named = source.column("asset_id");
   if (source.isConfigured("asset_id") || (named && joinedShare(named, register, assetClass) >= 0.5)) return named;
 

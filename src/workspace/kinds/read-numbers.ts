@@ -20,6 +20,8 @@ export interface Measure {
   accepts(value: number): boolean;
   /** What `accepts` lets through, in words. */
   expected: string;
+  /** Its own unit has a slash, as mg/kg has, so one in the header does not mark a price or a rate. */
+  isRatio?: boolean;
   /** For a measure that has no meaning without a unit. */
   unstated?: {
     /** The unit that these bare values settle, with the reason. */
@@ -108,7 +110,7 @@ function settleUnit<K extends Kind>(
     );
 
   const { unitWords } = readHeader(column.header);
-  if (unitWords.includes("per") || /\/\s*\p{L}/u.test(column.header))
+  if (!measure.isRatio && (unitWords.includes("per") || /\/\s*\p{L}/u.test(column.header)))
     return ask("its header reads as a rate, not a total", ["1"]);
   const stated = unitWords.find((word) => units.has(word));
   if (stated) return units.get(stated);

@@ -118,8 +118,24 @@ export function holdsWorkOrders(columns: readonly Column[]): boolean {
   return keys.slice(0, 2).some((key) => WORK_ORDER_ID.test(key));
 }
 
+/** The kinds whose headers leave no doubt. */
+function distinctiveKind(find: (spec: FieldSpec) => Column | undefined, width: number): Kind | undefined {
+  const { assets, dga, readings, rul, failure_modes: modes } = FIELDS;
+  if ([dga.h2, dga.ch4, dga.c2h6, dga.c2h4, dga.c2h2].filter(find).length >= 3) return "dga";
+  if (find(assets.install_date)) return undefined;
+  if (find(dga.date) && [dga.moisture, dga.acidity, dga.breakdown_kv, dga.ift, dga.furfural].filter(find).length >= 2)
+    return "dga";
+  if (find(readings.timestamp) && find(readings.value) && (find(readings.sensor_id) || width <= 3)) return "readings";
+  if (find(rul.rul_days) && find(rul.date)) return "rul";
+  const describesModes = [modes.iec_code, modes.key_gases, modes.recommended_action, modes.symptoms].some(find);
+  return describesModes && find(modes.name) && !find(readings.asset_id) ? "failure_modes" : undefined;
+}
+
 export function recogniseKind(file: string, columns: readonly Column[]): Kind | undefined {
   const find = (spec: FieldSpec): Column | undefined => candidatesFor(columns, spec)[0]?.column;
+  const distinctive = distinctiveKind(find, columns.length);
+  if (distinctive) return distinctive;
+
   const { assets, failures, options } = FIELDS;
   const name = wordsOf(stemOf(file));
   const id = find(assets.asset_id);

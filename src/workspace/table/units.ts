@@ -20,6 +20,9 @@ export const MILLIMETRES = units({
 export const METRES: Units = new Map([...MILLIMETRES].map(([word, factor]) => [word, factor / 1000]));
 export const MONEY = units({ "k 000 000s thousand thousands": 1e3, "m mn million millions": 1e6, "bn billion": 1e9 });
 export const YEARS = units({ "y yr yrs year years": 1, "month months": 1 / 12, "day days": 1 / 365.25 });
+export const DAYS: Units = new Map(
+  [...YEARS].map(([word, years]) => [word, word.startsWith("day") ? 1 : years * 365.25]),
+);
 export const HOURS = units({ "h hr hrs hour hours": 1, "min mins minute minutes": 1 / 60, "d day days": 24 });
 export const SHARE = units({ "% pct percent": 0.01, "share fraction": 1 });
 export const NO_UNITS: Units = new Map();

@@ -1,0 +1,43 @@
+/** Reads the user's own catalogue of failure modes, which stands in for the one that we ship. */
+import type { Source } from "../source.js";
+import type { FieldOf } from "./fields.js";
+
+export interface FailureModeRow {
+  failure_mode_id: string;
+  name: string;
+  dga_label: string | null;
+  description: string | null;
+  symptoms: string | null;
+  severity: string | null;
+  iec_code: string | null;
+  key_gases: string[];
+  recommended_action: string | null;
+  source: string;
+}
+
+export function readFailureModes(source: Source<"failure_modes">): FailureModeRow[] {
+  const modes = new Map<string, FailureModeRow>();
+  for (let row = 0; row < source.rows; row++) {
+    const cell = (field: FieldOf<"failure_modes">): string | null => source.column(field)?.at(row) || null;
+    const [id, name] = [cell("failure_mode_id") ?? String(row + 1), cell("name")];
+    if (!name) source.skip(row, "no name");
+    else if (modes.has(id)) source.skip(row, "a duplicate id, where the first row is kept");
+    if (!name || !source.isIn(row)) continue;
+    modes.set(id, {
+      failure_mode_id: id,
+      name,
+      dga_label: cell("dga_label"),
+      description: cell("description"),
+      symptoms: cell("symptoms"),
+      severity: cell("severity"),
+      iec_code: cell("iec_code"),
+      key_gases:
+        cell("key_gases")
+          ?.split(/\s*[,;/]\s*/)
+          .filter(Boolean) ?? [],
+      recommended_action: cell("recommended_action"),
+      source: source.entry.file,
+    });
+  }
+  return [...modes.values()];
+}

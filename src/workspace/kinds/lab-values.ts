@@ -1,0 +1,101 @@
+/** A laboratory's figures: numbers, and the ways of writing that there was too little to measure. */
+import type { Gas, Reading } from "../../domain/dga/gases.js";
+import type { OilTests } from "../../domain/transformer/samples.js";
+import { ToolError } from "../../registry/errors.js";
+import type { Source } from "../source.js";
+import { Column } from "../table/column.js";
+import type { FieldOf } from "./fields.js";
+import { type Measure, readNumbers } from "./read-numbers.js";
+
+const GASES: readonly Gas[] = ["h2", "ch4", "c2h6", "c2h4", "c2h2", "co", "co2", "o2", "n2"];
+const NOT_DETECTED = /^(n\.?d\.?|n\/d|not detected|none detected|bdl|b?lo[dq]|<\s*[a-z]+|trace|nil)$/i;
+const BELOW = /^(<=?|≤)\s*(?=[\d.,])/;
+const ABOVE = /^(>=?|≥)\s*(?=[\d.,])/;
+
+function measure(units: Record<string, number>, most: number, expected: string): Measure {
+  return {
+    units: new Map(Object.entries(units)),
+    isRatio: true,
+    accepts: (value) => value >= 0 && value <= most,
+    expected,
+  };
+}
+
+const GAS = measure({ ppm: 1, ppmv: 1, "%": 10_000 }, 1e6, "a concentration in ppm");
+
+/** Paper is spent by about 10 ppm of furfural, so a column that often passes that is in ppb. */
+function furfuralUnit(values: number[]): { unit: string; because: string } | undefined {
+  if (values[Math.floor((values.length - 1) * 0.75)]! > 20)
+    return { unit: "ppb", because: "since such values in ppm would be far past the end of any paper" };
+  const isFine = values.some((value) => value < 1);
+  return isFine && values.at(-1)! <= 20
+    ? { unit: "ppm", because: "since no laboratory reports fractions of a ppb" }
+    : undefined;
+}
+
+const OIL_TESTS: [keyof OilTests, FieldOf<"dga">, Measure][] = [
+  ["moisture", "moisture", measure({ ppm: 1 }, 10_000, "a water content in ppm")],
+  ["acidity", "acidity", measure({}, 20, "an acidity in mg KOH/g")],
+  ["breakdownKv", "breakdown_kv", measure({ kv: 1 }, 150, "a breakdown voltage in kV")],
+  ["ift", "ift", measure({}, 100, "an interfacial tension in mN/m")],
+  [
+    "furfural",
+    "furfural",
+    {
+      ...measure({ ppm: 1, mg: 1, ppb: 0.001, ug: 0.001, µg: 0.001, μg: 0.001 }, 200, "a furfural content"),
+      unstated: { infer: furfuralUnit, choices: ["ppm", "ppb"] },
+    },
+  ],
+];
+
+function readLabColumn(
+  source: Source<"dga">,
+  field: FieldOf<"dga">,
+  how: Measure,
+): ((row: number) => Reading | undefined) | undefined {
+  const column = source.column(field);
+  if (!column) return undefined;
+  const mapped = source.mapped.get(field);
+  // "Furfural ppb" has its unit in no brackets, where the reader of numbers looks for one.
+  const header = column.header.replace(/[ _]?(?<![([])(pp[mb])$/i, " ($1)");
+  const plain = column.values.map((cell) =>
+    NOT_DETECTED.test(cell) ? "0" : cell.replace(BELOW, "").replace(ABOVE, ""),
+  );
+  source.assign(field, new Column(field === "furfural" ? header : column.header, plain, column.codes));
+  const values = readNumbers(source, field, how)?.values;
+  source.assign(field, mapped);
+  if (!values) return undefined;
+
+  const forms = column.values.map((cell) => (NOT_DETECTED.test(cell) ? "none" : BELOW.test(cell) ? "below" : "exact"));
+  return (row) => {
+    const [value, form] = [values[row]!, forms[column.codes[row]!]];
+    if (Number.isNaN(value)) return undefined;
+    return form === "exact" ? value : { below: form === "below" ? value : null };
+  };
+}
+
+export type LabResults = OilTests & { gases: Partial<Record<Gas, Reading>> };
+
+export function readLabResults(source: Source<"dga">): (row: number) => LabResults {
+  const gases = GASES.map((gas) => {
+    const read = readLabColumn(source, gas, GAS);
+    // Judging a sample without one of its gases could call a fault normal.
+    if (!read && source.column(gas))
+      throw new ToolError("bad_workspace", `Its samples cannot be used until ${gas} is settled.`);
+    return [gas, read] as const;
+  });
+  const tests = OIL_TESTS.map(([test, field, how]) => [test, readLabColumn(source, field, how)] as const);
+  return (row) => {
+    const results: LabResults = { gases: {} };
+    for (const [gas, read] of gases) {
+      const reading = read?.(row);
+      if (reading !== undefined) results.gases[gas] = reading;
+    }
+    for (const [test, read] of tests) {
+      const reading = read?.(row);
+      // The limit is the cautious reading of "<0.01".
+      if (reading !== undefined) results[test] = typeof reading === "number" ? reading : (reading.below ?? 0);
+    }
+    return results;
+  };
+}

@@ -1,0 +1,53 @@
+/** Reads remaining-life figures that the user has stored. They are reported as the user's, never as ours. */
+import type { Day } from "../../domain/calendar.js";
+import { ToolError } from "../../registry/errors.js";
+import type { Register } from "../register.js";
+import type { Source } from "../source.js";
+import { NO_UNITS } from "../table/units.js";
+import { joinToRegister } from "./join.js";
+import { REMAINING_LIFE } from "./nameplate.js";
+import { readDates } from "./read-dates.js";
+import { readNumbers } from "./read-numbers.js";
+
+export interface LifeLabel {
+  asset: number;
+  day: Day;
+  rulDays: number;
+  healthIndex: number | undefined;
+  fddCategory: number | undefined;
+  file: string;
+}
+
+const AS_WRITTEN = { units: NO_UNITS, accepts: Number.isFinite, expected: "a number" };
+/** "RUL" alone could be days, years or cycles. */
+const IN_A_STATED_UNIT = { ...REMAINING_LIFE, unstated: { infer: () => undefined, choices: ["days", "years"] } };
+
+export function readLifeLabels(source: Source<"rul">, register: Register): LifeLabel[] {
+  const join = joinToRegister(source, register);
+  join.skipUnjoined();
+  const days = readDates(source, "date");
+  const lives = readNumbers(source, "rul_days", IN_A_STATED_UNIT)?.values;
+  if (!days || !lives)
+    throw new ToolError("bad_workspace", "Its labels cannot be used without a settled date and rul_days.");
+  const [health, category] = (["health_index", "fdd_category"] as const).map(
+    (field) => readNumbers(source, field, AS_WRITTEN)?.values,
+  );
+  const known = (value: number | undefined): number | undefined => (Number.isNaN(value) ? undefined : value);
+
+  const labels: LifeLabel[] = [];
+  for (let row = 0; row < source.rows; row++) {
+    if (Number.isNaN(days[row])) source.skip(row, "no usable date");
+    else if (Number.isNaN(lives[row])) source.skip(row, "no usable rul_days");
+    if (!source.isIn(row)) continue;
+    const [healthIndex, fddCategory] = [known(health?.[row]), known(category?.[row])];
+    labels.push({
+      asset: join.assetOf(row)!,
+      day: days[row]!,
+      rulDays: lives[row]!,
+      healthIndex,
+      fddCategory,
+      file: source.entry.file,
+    });
+  }
+  return labels;
+}

@@ -1,0 +1,44 @@
+/** An asset that only readings or gas samples name exists too. */
+import { quote } from "../../registry/errors.js";
+import { counted } from "../../views/text.js";
+import type { Register } from "../register.js";
+import type { Source } from "../source.js";
+import { Column } from "../table/column.js";
+import { findReference } from "./join.js";
+import { stemOf } from "./recognise.js";
+
+type Monitoring = Source<"dga"> | Source<"readings">;
+
+/** A file with no asset column is one asset's history, or, with no dates either, a list of separate samples. */
+function standInIds(source: Monitoring): Column {
+  const stem = stemOf(source.entry.file);
+  if (source.kind === "readings" || source.mapped.has("date")) {
+    source.report.infer(
+      `No column names the asset, so it is ${quote(stem)}, after the file. "defaults": {"asset_id": ...} changes that.`,
+    );
+    return Column.filled("(file name)", stem, source.rows);
+  }
+  source.report.infer("There is no asset column and no date, so each row is an asset of its own.");
+  const rows = Uint32Array.from({ length: source.rows }, (_, row) => row);
+  return new Column(
+    "(row number)",
+    Array.from(rows, (row) => `${stem}-${row + 1}`),
+    rows,
+  );
+}
+
+/** Settles which column names the asset, and returns the ids in it that the register lacks. */
+export function assetsMonitoredBy(source: Monitoring, register: Register): string[] {
+  const named = findReference(source, register, undefined);
+  const ids = named ?? standInIds(source);
+  if (!named) source.assign("asset_id", ids);
+  const strangers = source.parseEach(ids, (id) => (register.referredTo(id, undefined) === undefined ? id : undefined));
+  const newIds = [...new Set(strangers.filter((id) => id !== undefined))];
+  if (named && newIds.length > 0 && register.count > 0) {
+    const examples = newIds.slice(0, 3).map(quote).join(", ");
+    source.report.problem(
+      `It names ${counted(newIds.length, "asset")} that the register lacks (${examples}); they are added, with nothing else known of them.`,
+    );
+  }
+  return newIds;
+}

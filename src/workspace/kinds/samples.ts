@@ -1,0 +1,122 @@
+/** Reads oil samples, and works out which compartment of which unit each came from. */
+import { type Compartment, type Fluid, readCompartment, readFluid } from "../../domain/dga/equipment.js";
+import type { Sample } from "../../domain/transformer/samples.js";
+import { ToolError } from "../../registry/errors.js";
+import { counted } from "../../views/text.js";
+import type { Register } from "../register.js";
+import type { Source } from "../source.js";
+import type { FieldOf } from "./fields.js";
+import { joinToRegister } from "./join.js";
+import { readLabResults } from "./lab-values.js";
+import { readDates } from "./read-dates.js";
+
+interface Place {
+  /** Tells a unit's compartments apart: "main_tank", or the file's own words, such as "LTC". */
+  part: string;
+  /** Unset, like the fluid, where nothing says. */
+  compartment: Compartment | undefined;
+  fluid: Fluid | undefined;
+  partInService: boolean;
+}
+
+export interface OilSample extends Sample, Place {
+  asset: number;
+  /** False in a file with no dates at all, whose samples are taken to be of `as_of`. */
+  isDated: boolean;
+  labVerdict: string | undefined;
+  labDiagnosis: string | undefined;
+  /** Breakdown voltages by the IEC and ASTM methods are not comparable. */
+  breakdownByIec: boolean;
+  row: number;
+}
+
+export const MAIN_TANK = "main_tank";
+const YES = /^(1(\.0)?|y|yes|true|x)$/i;
+const OIL_WAS_CHANGED = /process|degas|reclaim|refill|retrofill|new oil|oil (change|replace)/i;
+
+function placeOf(register: Register, asset: number, apparatus: string, tank: string, fluid: string): Place {
+  // An unlabelled sample from an asset that the register calls a breaker is the breaker's.
+  const type = register.text("type", asset) ?? "";
+  const isSwitchgear = !apparatus && ["tap_changer", "breaker", "bushing"].includes(readCompartment(type) ?? "");
+  const whole = isSwitchgear ? type : apparatus;
+  const compartment = readCompartment(whole, tank);
+  const words = [
+    ...new Set([whole, readCompartment(tank) === "main_tank" ? "" : tank].map((text) => text.toUpperCase())),
+  ];
+  const part = (compartment ?? MAIN_TANK) === MAIN_TANK ? MAIN_TANK : words.filter(Boolean).join(" ");
+  const listed = register.compartment(asset, whole || tank);
+  return {
+    part,
+    compartment,
+    fluid: readFluid(fluid || listed?.fluid || register.text("fluid", asset)),
+    partInService: listed?.inService ?? true,
+  };
+}
+
+function readDays(source: Source<"dga">): Float64Array | undefined {
+  const days = readDates(source, "date");
+  if (!days && source.column("date"))
+    throw new ToolError("bad_workspace", "Its samples cannot be used until their dates are settled.");
+  if (!days)
+    source.report.problem(
+      'No header names the sample date, so each sample is taken as current. "columns": {"date": "HEADER"} names one.',
+    );
+  return days;
+}
+
+/** `seen` holds the samples of the files before, so that one in two exports counts once. */
+export function readSampleTable(source: Source<"dga">, register: Register, seen: Set<string>): OilSample[] {
+  const join = joinToRegister(source, register);
+  join.skipUnjoined();
+  const days = readDays(source);
+  const resultsOf = readLabResults(source);
+  const reader = (field: FieldOf<"dga">): ((row: number) => string) => {
+    const column = source.column(field);
+    return (row) => column?.at(row) ?? "";
+  };
+  const [apparatus, tank, fluid] = [reader("apparatus"), reader("compartment"), reader("fluid")];
+  const [excluded, baseline, reason] = [reader("exclude"), reader("new_baseline"), reader("reason")];
+  const [verdict, diagnosis] = [reader("lab_verdict"), reader("lab_diagnosis")];
+  const breakdownByIec = /iec|60156/i.test(source.column("breakdown_kv")?.header ?? "");
+
+  const places = new Map<string, Place>();
+  const samples: OilSample[] = [];
+  let withoutGas = 0;
+  for (let row = 0; row < source.rows; row++) {
+    if (!source.isIn(row)) continue;
+    const asset = join.assetOf(row)!;
+    const results = resultsOf(row);
+    const hasGas = Object.keys(results.gases).length > 0;
+    if (!hasGas) withoutGas++;
+    const key = `${asset}\n${apparatus(row)}\n${tank(row)}\n${fluid(row)}`;
+    const place = places.get(key) ?? placeOf(register, asset, apparatus(row), tank(row), fluid(row));
+    places.set(key, place);
+    const day = days ? days[row]! : source.asOf;
+    const newBaseline = YES.test(baseline(row)) || OIL_WAS_CHANGED.test(reason(row));
+
+    if (YES.test(excluded(row))) source.skip(row, "marked as excluded");
+    else if (!hasGas && Object.keys(results).length === 1 && !newBaseline)
+      source.skip(row, "an empty sample, with no gas and no oil test");
+    else if (Number.isNaN(day)) source.skip(row, "no usable date");
+    else if (seen.size === seen.add(`${asset} ${place.part} ${day} ${JSON.stringify(results)}`).size)
+      source.skip(row, "a duplicate of another sample");
+    else {
+      const lab = { labVerdict: verdict(row) || undefined, labDiagnosis: diagnosis(row) || undefined };
+      samples.push(
+        Object.assign(results, place, lab, {
+          asset,
+          day,
+          newBaseline,
+          isDated: days !== undefined,
+          breakdownByIec,
+          row,
+        }),
+      );
+    }
+  }
+  if (withoutGas > 0)
+    source.report.problem(
+      `There are no gas values in ${counted(withoutGas, "sample")}; any oil tests in those are still used.`,
+    );
+  return samples;
+}
