@@ -77,3 +77,48 @@ test("the category follows the voltage, and what is assumed is said", () => {
   assert.match(transformerHealth({}).assumptions.join(" "), /voltage is unknown.*age is unknown.*age alone/);
   assert.equal(transformerHealth({ voltageKv: 69, yearBuilt: 1979 }).expectedLifeYears, 60);
 });
+
+test("each voltage class has its own oil bands, as in CNAIM's tables 203 to 207", () => {
+  const oil = (voltageKv, tests) => {
+    const condition = assessUnit({ asOf: 0, samples: [{ day: 0, gases: {}, ...tests }] });
+    const { factor, collar } = transformerHealth({ voltageKv, condition, breakdownByIec: true }).modifiers.oil;
+    return [factor, collar];
+  };
+  const byClass = (tests) => [11, 66, 132].map((voltageKv) => oil(voltageKv, tests));
+  // Scores 250, 0 and 410.
+  assert.deepEqual(byClass({ moisture: 10, acidity: 0.08, breakdownKv: 55 }), [
+    [1, 0.5],
+    [0.9, 0.5],
+    [1.05, 0.5],
+  ]);
+  // Scores 570, 320 and 890.
+  assert.deepEqual(byClass({ moisture: 25, acidity: 0.1, breakdownKv: 45 }), [
+    [1.2, 0.5],
+    [1.05, 0.5],
+    [1.1, 0.5],
+  ]);
+  // Scores 1,000, 1,250 and 1,250.
+  assert.deepEqual(byClass({ acidity: 0.45 }), [
+    [1.2, 0.5],
+    [1.2, 5.5],
+    [1.2, 5.5],
+  ]);
+  // Scores 160, 160 and 320: an acidity that was not measured adds nothing.
+  assert.deepEqual(byClass({ moisture: 25 }), [
+    [1, 0.5],
+    [1, 0.5],
+    [1.05, 0.5],
+  ]);
+});
+
+test("clean tests on a young unit do not change how fast it ages", () => {
+  const gases = { h2: 5, ch4: 1, c2h6: 1, c2h4: 1, c2h2: 0 };
+  for (const [ageYears, sample] of [
+    [0, { gases }],
+    [5, { gases }],
+    [2.3, { gases: {}, moisture: 5, acidity: 0.01, breakdownKv: 70 }],
+  ]) {
+    const condition = assessUnit({ asOf: 0, samples: [{ day: 0, ...sample }] });
+    near(transformerHealth({ voltageKv: 66, ageYears, condition, breakdownByIec: true }).growth, Math.log(11) / 50);
+  }
+});

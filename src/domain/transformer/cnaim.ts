@@ -83,14 +83,15 @@ export function transformerHealth(input: HealthInput): Health {
   if (!distribution || utilisation === undefined) assumptions.push("Normal duty is assumed.");
   if (input.indoors === undefined) assumptions.push("It is taken to stand outdoors.");
 
-  const modifiers = modifiersOf(input, distribution);
+  const modifiers = modifiersOf(input, category);
   const applied = Object.values(modifiers);
   if (applied.length === 0) assumptions.push("No test result could be used, so the index rests on age alone.");
   const normalGrowth = LIFE_SPAN / expectedLifeYears;
   const initialIndex = Math.min(NEW * Math.exp(normalGrowth * ageYears), END_OF_LIFE);
   const modified = Math.min(initialIndex * combineFactors(applied.map(({ factor }) => factor)), HIGHEST_NOW);
   const index = Math.max(modified, NEW, ...applied.map(({ collar }) => collar));
-  const pastGrowth = index === NEW ? normalGrowth : Math.min(Math.log(index / NEW) / ageYears, 2 * normalGrowth);
+  // Any gas test lifts a young unit to 1. That is no sign of fast ageing, and would halve the life that it has left.
+  const pastGrowth = index <= 1 ? normalGrowth : Math.min(Math.log(index / NEW) / ageYears, 2 * normalGrowth);
   const growth = pastGrowth / Math.min(Math.max(1 + (index - 2) / 7, 1), 1.5);
   return {
     category,
@@ -113,7 +114,7 @@ function dutyFactor(utilisation: number): number {
   return utilisation <= 0.5 ? 0.9 : utilisation <= 0.7 ? 0.95 : utilisation <= 1 ? 1 : 1.4;
 }
 
-function modifiersOf({ condition, breakdownByIec }: HealthInput, distribution: boolean): Health["modifiers"] {
+function modifiersOf({ condition, breakdownByIec }: HealthInput, category: Category): Health["modifiers"] {
   const modifiers: Health["modifiers"] = {};
   // The bands are for mineral oil in a main tank, which is where the oil has limits.
   if (!condition?.oil.limits) return modifiers;
@@ -124,7 +125,8 @@ function modifiersOf({ condition, breakdownByIec }: HealthInput, distribution: b
     breakdownKv: breakdownByIec ? breakdownKv?.value : undefined,
   };
   if (condition.gases) modifiers.gas = gasModifier(condition.gases, condition.previousGases);
-  if (Object.values(tests).some((value) => value !== undefined)) modifiers.oil = oilModifier(tests, distribution);
+  if (Object.values(tests).some((value) => value !== undefined))
+    modifiers.oil = oilModifier(tests, CATEGORIES[category].distribution, category === "132 kV");
   if (condition.paper) modifiers.furan = furanModifier(condition.paper.furfural);
   return modifiers;
 }

@@ -20,13 +20,30 @@ const BANDS = {
   hydrocarbon: [[10, 20, 50, 150], [0, 2, 4, 10, 16]],
   c2h2: [[1, 5, 20, 100], [0, 2, 4, 8, 10]],
   percentChange: [[-5, 5, 25, 100], [0.9, 1, 1.1, 1.2, 1.5]],
-  moisture: [[15, 30, 40, 50], [0, 2, 4, 8, 10]],
-  acidity: [[0.1, 0.15, 0.3, 0.5], [0, 2, 4, 8, 10]],
-  breakdownKv: [[30, 40, 50], [10, 4, 2, 0]],
-  oilFactor: [[50, 200, 500, 1000], [0.9, 1, 1.05, 1.1, 1.2]],
-  distributionOilFactor: [[250, 500, 1000], [1, 1.1, 1.2, 1.4]],
   furanFactor: [[4, 5, 6, 7], [1, 1.1, 1.25, 1.4, 1.6]],
 } satisfies Record<string, Bands>;
+
+// biome-ignore format: one table a line
+const OIL_BANDS = {
+  distribution: {
+    moisture: [[15, 30, 40, 50], [0, 2, 4, 8, 10]],
+    acidity: [[0.15, 0.3, 0.5], [2, 4, 8, 10]],
+    breakdownKv: [[30, 40, 50], [10, 4, 2, 0]],
+    factor: [[250, 500, 1000], [1, 1.1, 1.2, 1.4]],
+  },
+  "33 and 66 kV": {
+    moisture: [[15, 30, 40, 50], [0, 2, 4, 8, 10]],
+    acidity: [[0.1, 0.15, 0.3, 0.4], [0, 2, 4, 8, 10]],
+    breakdownKv: [[30, 40, 50], [10, 4, 2, 0]],
+    factor: [[50, 200, 500, 1000], [0.9, 1, 1.05, 1.1, 1.2]],
+  },
+  "132 kV": {
+    moisture: [[15, 20, 30, 40], [0, 2, 4, 8, 10]],
+    acidity: [[0.05, 0.1, 0.2, 0.3], [0, 2, 4, 8, 10]],
+    breakdownKv: [[40, 50, 60], [10, 4, 2, 0]],
+    factor: [[50, 200, 500, 1000], [0.9, 1, 1.05, 1.1, 1.2]],
+  },
+} satisfies Record<string, Record<string, Bands>>;
 
 const GAS_WEIGHTS: Record<KeyGas, number> = { h2: 50, ch4: 30, c2h6: 30, c2h4: 30, c2h2: 120 };
 const SCORE_PER_POINT = 220;
@@ -49,12 +66,18 @@ export function gasModifier(gases: Gases, previous: Gases = {}): Modifier {
 }
 
 /** `breakdownKv` must be by IEC 60156. A test that is missing earns no credit. */
-export function oilModifier({ moisture, acidity, breakdownKv }: OilTests, distribution: boolean): Modifier {
+export function oilModifier(
+  { moisture, acidity, breakdownKv }: OilTests,
+  distribution: boolean,
+  is132Kv = false,
+): Modifier {
+  const bands = OIL_BANDS[distribution ? "distribution" : is132Kv ? "132 kV" : "33 and 66 kV"];
+  const state = (table: Bands, value: number | undefined): number => (value === undefined ? 0 : band(table, value));
   const score =
-    80 * band(BANDS.moisture, moisture ?? 0) +
-    125 * band(BANDS.acidity, acidity ?? 0) +
-    80 * band(BANDS.breakdownKv, breakdownKv ?? Infinity);
-  const factor = band(distribution ? BANDS.distributionOilFactor : BANDS.oilFactor, score);
+    80 * state(bands.moisture, moisture) +
+    125 * state(bands.acidity, acidity) +
+    80 * state(bands.breakdownKv, breakdownKv);
+  const factor = band(bands.factor, score);
   const complete = moisture !== undefined && acidity !== undefined && breakdownKv !== undefined;
   return { factor: complete ? factor : Math.max(factor, 1), collar: score > 1000 ? 5.5 : 0.5 };
 }
