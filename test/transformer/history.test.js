@@ -94,3 +94,17 @@ test("a difference from the lab is explained", () => {
   assert.equal(compareWithLab(ours, { result: "3", diagnosis: "T2" }).agrees, false);
   assert.equal(compareWithLab(ours, {}).agrees, "unknown");
 });
+
+test("a tap changer that leaves triangle 2's normal zone is watched, and one that was never in it is not", () => {
+  const tap = (ethylene) =>
+    assess(
+      ethylene.map((c2h4, index) => sample(index * 200, { ch4: 100, c2h2: 1000, c2h4 })),
+      { compartment: "tap_changer" },
+    );
+  const moved = tap([250, 250, 250, 450]);
+  assert.deepEqual([moved.trend.direction, moved.triangle2.code, moved.urgency], ["steady", "X3", "watch"]);
+  assert.match(moved.reason, /moved from N to X3/);
+  const always = tap([450, 450, 450, 450]);
+  assert.deepEqual([always.triangle2.code, always.urgency], ["X3", "routine"]);
+  assert.equal(assess([sample(0)]).triangle2, undefined);
+});

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { analyzeSample } from "../../dist/domain/dga/analyze.js";
 import { readCompartment, readFluid } from "../../dist/domain/dga/equipment.js";
-import { triangle1, triangle4, triangle5 } from "../../dist/domain/dga/triangles.js";
+import { triangle1, triangle2, triangle4, triangle5 } from "../../dist/domain/dga/triangles.js";
 import { referenceData } from "../support/workspace.js";
 
 const gases = (h2, ch4, c2h6, c2h4, c2h2) => ({ h2, ch4, c2h6, c2h4, c2h2 });
@@ -46,6 +46,8 @@ test("every zone of the triangles is reached, and boundaries fall on the stated 
   };
   // biome-ignore format: a table
   zones(triangle1, ["c2h4", "c2h2", "ch4"], [["PD", 2, 0], ["T1", 19, 3], ["T2", 20, 3], ["T3", 50, 14], ["D1", 22, 13], ["D2", 23, 13], ["D2", 60, 29], ["DT", 10, 4], ["DT", 40, 28]]);
+  // biome-ignore format: a table
+  zones(triangle2, ["c2h4", "ch4", "c2h2"], [["N", 6, 2], ["N", 23, 19], ["D1", 5, 19], ["D1", 23, 1], ["X1", 23, 20], ["X1", 0, 100], ["X3", 24, 10], ["X3", 84, 0], ["T2", 24, 61], ["T2", 49, 36], ["T3", 50, 35]]);
   // biome-ignore format: a table
   zones(triangle4, ["ch4", "c2h6", "h2"], [["PD", 2, 0], ["O", 62, 30], ["ND", 10, 46], ["C", 36, 23], ["C", 62, 24], ["S", 35, 23], ["S", 50, 24]]);
   // biome-ignore format: a table
@@ -139,6 +141,18 @@ test("only mineral oil in a main tank meets its limits", () => {
     "other",
     undefined,
   ]);
+});
+
+test("triangle 2 answers only for a mineral-oil tap changer with enough gas, and names no fault", () => {
+  const coked = gases(500, 1000, 300, 3000, 200);
+  const zone = (levels, equipment) => analyzeSample(levels, equipment).methods.duval_triangle_2.code;
+  const tap = { compartment: "tap_changer" };
+  const { fault, reasons } = analyzeSample(coked, tap);
+  assert.deepEqual([fault, zone(coked, tap)], ["ND", "T3"]);
+  assert.match(reasons.join(" "), /triangle 2 gives T3.*vacuum/);
+  for (const other of [{}, { ...tap, fluid: "ester" }, { compartment: "breaker" }])
+    assert.equal(zone(coked, other), "ND");
+  for (const levels of [gases(5, 3, 1, 9, 0), { ...coked, c2h2: undefined }]) assert.equal(zone(levels, tap), "ND");
 });
 
 const { path, skip } = referenceData("dga");

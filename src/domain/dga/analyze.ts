@@ -32,6 +32,7 @@ import {
   ratiosOf,
   rogers,
 } from "./ratios.js";
+import { tapChangerZone } from "./tap-changer.js";
 import { triangle1, triangle4, triangle5 } from "./triangles.js";
 
 export const METHOD_NAMES = {
@@ -40,6 +41,7 @@ export const METHOD_NAMES = {
   doernenburg: "Doernenburg",
   key_gas: "the key gas",
   duval_triangle_1: "Duval triangle 1",
+  duval_triangle_2: "Duval triangle 2",
   duval_triangle_4: "Duval triangle 4",
   duval_triangle_5: "Duval triangle 5",
   duval_pentagon_1: "Duval pentagon 1",
@@ -49,6 +51,8 @@ export type Method = keyof typeof METHOD_NAMES;
 
 /** The others refine these, or only explain. */
 const VOTERS: Method[] = ["iec_60599", "rogers", "doernenburg", "duval_triangle_1", "duval_pentagon_1"];
+
+const NO_TAP_CHANGER: Answer = { code: "ND", note: "Used only for a tap changer in mineral oil." };
 
 export interface Agreement {
   /** Methods that name this fault, or its family when that is all they can name. */
@@ -90,8 +94,10 @@ export function analyzeSample(gases: Gases, equipment: Equipment = {}): Analysis
   const outside = outsideLimits(equipment);
   if (outside) {
     const note = `The limits and zones for mineral oil in a main tank do not apply to ${outside}.`;
-    const reasons = [note, "Compare it with its own earlier samples."];
-    return { fault: "ND", diagnosis: MEANINGS.ND, reasons, methods: noAnswers(note), exceeded: [], ...measured };
+    const zone = tapChangerZone(gases, equipment);
+    const reasons = [note, ...(zone?.note ? [zone.note] : []), "Compare it with its own earlier samples."];
+    const methods = { ...noAnswers(note), duval_triangle_2: zone ?? NO_TAP_CHANGER };
+    return { fault: "ND", diagnosis: MEANINGS.ND, reasons, methods, exceeded: [], ...measured };
   }
 
   const limits = levelLimits(gases, equipment.ageYears);
@@ -161,6 +167,7 @@ function noAnswers(note: string): Record<Method, Answer> {
 
 function partialAnswers(gases: Gases): Record<Method, Answer> {
   const answers = noAnswers(`Not measured: ${gasList(KEY_GASES.filter((gas) => gases[gas] === undefined))}.`);
+  answers.duval_triangle_2 = NO_TAP_CHANGER;
   const three = levelsOf(gases, ["ch4", "c2h4", "c2h2"]);
   return three ? { ...answers, duval_triangle_1: { code: triangle1(three) } } : answers;
 }
@@ -177,6 +184,7 @@ function allAnswers(levels: Levels, point: Point | undefined, co: number | undef
     doernenburg: doernenburg(levels, co),
     key_gas: keyGas(levels, co),
     duval_triangle_1: { code: first },
+    duval_triangle_2: NO_TAP_CHANGER,
     duval_triangle_4: after(["PD", "T1", "T2"], triangle4(levels)),
     duval_triangle_5: after(["T2", "T3"], triangle5(levels)),
     duval_pentagon_1: { code: pentagon1(point) },

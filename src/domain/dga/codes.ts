@@ -1,7 +1,7 @@
 export type FaultType = "PD" | "D1" | "D2" | "T1" | "T2" | "T3";
 export type Fault = FaultType | "N" | "ND";
 /** What a single method may answer. */
-export type Code = Fault | "D" | "T" | "DT" | "S" | "O" | "C" | "T3-H";
+export type Code = Fault | "D" | "T" | "DT" | "S" | "O" | "C" | "T3-H" | "X1" | "X3";
 export type Family = "partial discharge" | "discharge" | "thermal";
 
 export const MEANINGS: Record<Code, string> = {
@@ -20,6 +20,8 @@ export const MEANINGS: Record<Code, string> = {
   O: "overheating below 250 °C",
   C: "thermal fault with possible charring of paper",
   "T3-H": "thermal fault above 700 °C, in oil only",
+  X1: "abnormal arcing, or a thermal fault beginning",
+  X3: "a thermal fault developing, or severe abnormal arcing",
 };
 
 export function familyOf(code: Code): Family | undefined {

@@ -18,6 +18,15 @@ export function triangle1(levels: Pick<Levels, "ch4" | "c2h4" | "c2h2">): Code {
   return c2h2 >= 29 || (c2h2 >= 13 && c2h4 < 40) ? "D2" : "DT";
 }
 
+/** For tap changers that break their current in mineral oil, where some arcing is normal. */
+export function triangle2(levels: Pick<Levels, "ch4" | "c2h4" | "c2h2">): Code {
+  const [ch4, c2h4, c2h2] = shares(levels.ch4, levels.c2h4, levels.c2h2);
+  if (Number.isNaN(ch4)) return "ND";
+  if (c2h4 > 23) return c2h2 > 15 ? "X3" : c2h4 < 50 ? "T2" : "T3";
+  if (ch4 > 19) return "X1";
+  return ch4 >= 2 && c2h4 >= 6 ? "N" : "D1";
+}
+
 /** Only after triangle 1 gives PD, T1 or T2. */
 export function triangle4(levels: Pick<Levels, "h2" | "ch4" | "c2h6">): Code {
   const [h2, ch4, c2h6] = shares(levels.h2, levels.ch4, levels.c2h6);

@@ -4,10 +4,11 @@ import { faultOf } from "../dga/analyze.js";
 import { type Fault, MEANINGS } from "../dga/codes.js";
 import { type Equipment, outsideLimits } from "../dga/equipment.js";
 import { type Gases, isKeyGas } from "../dga/gases.js";
+import { describeZone } from "../dga/tap-changer.js";
 import { type OilCondition, oilCondition, type Paper, paperCondition } from "./oil.js";
 import { type Baseline, gasSamples, latestBaseline, type Sample } from "./samples.js";
 import { describeFinding, type GasStatus, gasStatus, type Status } from "./status.js";
-import { ownTrend, type Trend } from "./trend.js";
+import { ownTrend, ownZone, type Trend, type Triangle2 } from "./trend.js";
 
 export interface Unit extends Equipment {
   /** `ageYears` is the age on this day, and later samples are not used. */
@@ -45,6 +46,8 @@ export interface Assessment {
   equipment: Equipment;
   ieee?: GasStatus;
   trend?: Trend;
+  /** Only for a tap changer in mineral oil. */
+  triangle2?: Triangle2;
   oil: OilCondition;
   paper?: Paper;
   /** The gases of the last two samples of the same oil. */
@@ -53,7 +56,7 @@ export interface Assessment {
   assumptions: string[];
 }
 
-type Judgement = Pick<Assessment, "status" | "reason" | "urgency" | "severity" | "ieee" | "trend">;
+type Judgement = Pick<Assessment, "status" | "reason" | "urgency" | "severity" | "ieee" | "trend" | "triangle2">;
 
 const WORN_PAPER_DP = 400;
 const GRAVE: readonly Fault[] = ["D1", "D2", "T2", "T3"];
@@ -72,8 +75,7 @@ export function assessUnit(unit: Unit): Assessment {
   let judged: Judgement;
   if (!last) judged = { status: "unknown", reason: "No gas results", urgency: "unknown", severity: 0 };
   // Switchgear has its oil changed often, and its levels before a change still show what is usual for it.
-  else if (outside)
-    judged = byTrend(ownTrend(baseline?.how === "flagged" ? sameOil : withGas, unit.compartment ?? "main_tank"));
+  else if (outside) judged = byTrend(baseline?.how === "flagged" ? sameOil : withGas, unit);
   else judged = byStatus(gasStatus(sameOil, ageYears), fault);
 
   const oil = oilCondition(samples, unit);
@@ -93,6 +95,7 @@ export function assessUnit(unit: Unit): Assessment {
     severity: judged.severity,
     ieee: judged.ieee,
     trend: judged.trend,
+    triangle2: judged.triangle2,
     fault,
     reason: `${[judged.reason, ...others].join("; ")}.`,
     urgency,
@@ -160,8 +163,10 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
   };
 }
 
-function byTrend(trend: Trend): Judgement {
-  const { direction, heating, rising, reason } = trend;
+function byTrend(samples: readonly Sample[], equipment: Equipment): Judgement {
+  const trend = ownTrend(samples, equipment.compartment ?? "main_tank");
+  const triangle2 = ownZone(samples, equipment);
+  const { direction, heating, rising } = trend;
   let urgency: Urgency = direction === "unknown" ? "unknown" : "routine";
   if (direction === "rising") urgency = heating ? "urgent" : "watch";
   else if (heating) urgency = "investigate";
@@ -170,8 +175,12 @@ function byTrend(trend: Trend): Judgement {
     ...rising.map(({ gas, value, usual }) => value / Math.max(usual, gas === "c2h2" ? 1 : 10)),
   );
   if (urgency === "watch" && growth >= 5) urgency = "investigate";
+  if (urgency === "routine" && triangle2?.leftNormal) urgency = "watch";
+  let { reason } = trend;
+  if (triangle2 && triangle2.code !== "ND")
+    reason += `; Duval triangle 2 ${triangle2.leftNormal ? "has moved from N to" : "gives"} ${describeZone(triangle2.code)}`;
   // Under 1, so that a gas over a published limit comes before a change from a unit's own habit.
-  return { status: "unknown", trend, urgency, reason, severity: growth / (1 + growth) };
+  return { status: "unknown", trend, triangle2, urgency, reason, severity: growth / (1 + growth) };
 }
 
 const RANKS = Object.keys(URGENCIES);

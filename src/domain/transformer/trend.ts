@@ -1,6 +1,8 @@
 /** For equipment that has no published limits here: the last sample against the compartment's own earlier ones. */
-import type { Compartment } from "../dga/equipment.js";
+import type { Answer } from "../dga/codes.js";
+import type { Compartment, Equipment } from "../dga/equipment.js";
 import { atMost, figure, GAS_NAMES, KEY_GASES, type KeyGas, listed, ppm } from "../dga/gases.js";
+import { tapChangerZone } from "../dga/tap-changer.js";
 import { type Sample, scatter } from "./samples.js";
 
 export interface Trend {
@@ -61,4 +63,19 @@ export function ownTrend(samples: readonly Sample[], compartment: Compartment): 
   const hot =
     heating && `; ethylene (${figure(ppm(last.gases.c2h4)!)} ppm) exceeds acetylene, which suggests hot contacts`;
   return { direction, rising, heating, reason: found + (hot || "") };
+}
+
+export interface Triangle2 extends Answer {
+  /** Most of its earlier samples lay in zone N, and this one does not. */
+  leftNormal: boolean;
+}
+
+/** Some designs lie outside zone N all their lives, so the move says more than the zone. */
+export function ownZone(samples: readonly Sample[], equipment: Equipment): Triangle2 | undefined {
+  const zones = samples.slice(-1 - EARLIER_SAMPLES).flatMap(({ gases }) => tapChangerZone(gases, equipment) ?? []);
+  const last = zones.pop();
+  if (!last) return undefined;
+  const earlier = zones.filter(({ code }) => code !== "ND");
+  const wasNormal = earlier.length >= 2 && 2 * earlier.filter(({ code }) => code === "N").length > earlier.length;
+  return { ...last, leftNormal: wasNormal && last.code !== "N" && last.code !== "ND" };
 }
