@@ -3,6 +3,7 @@ import { type Answer, type Code, type Fault, familyOf, MEANINGS } from "./codes.
 import { nameFault, type Verdict } from "./consensus.js";
 import { type Equipment, outsideLimits } from "./equipment.js";
 import {
+  allZeros,
   atMost,
   checkGases,
   FAULT_GASES,
@@ -109,6 +110,7 @@ export function analyzeSample(gases: Gases, equipment: Equipment = {}): Analysis
   const agreement = agreementWith(fault, methods);
   if (agreement && levels) reasons.push(...cautions(levels, methods, agreement));
   if (checks.co2_co.flagged) reasons.push(checks.co2_co.note);
+  if (allZeros(gases)) reasons.push("Oil in service always holds some carbon dioxide: check that the test was run.");
   if (measured.belowDetection.length > 0)
     reasons.push(`Below detection, and so zero in the ratios: ${gasList(measured.belowDetection)}.`);
   return {

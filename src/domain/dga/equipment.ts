@@ -14,6 +14,7 @@ export interface Equipment {
 const FLUIDS: [Fluid, RegExp][] = [
   ["ester", /ester|\b(fr ?3|midel|envirotemp|biotemp|vegetable|veg|soy|natural)\b/],
   ["silicone", /\b(sil|silicon|silicone|pdms)\b/],
+  ["other", /\b(non|not) ?mineral\b/],
   ["mineral", /^(oil|mo|min|min oil|(transformer|insulating) oil)$|\b(mineral|naphthenic|paraffinic)\b/],
 ];
 

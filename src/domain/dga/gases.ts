@@ -54,6 +54,11 @@ export function isKeyGas(gas: Gas): gas is KeyGas {
   return (KEY_GASES as readonly Gas[]).includes(gas);
 }
 
+/** Oil in service always holds some gas, so zeros in every column, air and carbon dioxide too, mean no test. */
+export function allZeros(gases: Gases): boolean {
+  return gases.co2 === 0 && !gases.n2 && FAULT_GASES.every((gas) => !gases[gas]);
+}
+
 export function checkGases(gases: Gases): void {
   for (const gas of Object.keys(GAS_NAMES) as Gas[]) {
     const level = atMost(gases[gas]);

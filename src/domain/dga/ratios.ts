@@ -86,7 +86,7 @@ export interface Check {
 /** CO2/CO. A low ratio means something only beside other fault gases, and with enough CO to measure well. */
 export function paperCheck(gases: Gases, faultGases: boolean): Check {
   const [co, co2] = [ppm(gases.co), ppm(gases.co2)];
-  if (!co || co2 === undefined) return { note: "CO2/CO is unknown: it needs both gases." };
+  if (!co || !co2) return { note: "CO2/CO is unknown: it needs both gases." };
   const value = co2 / co;
   if (value < 3 && faultGases && co > L1_CO)
     return { ratio: value, flagged: true, note: "CO2/CO is under 3: paper is probably involved, and may be charred." };

@@ -6,7 +6,7 @@ import { type Equipment, outsideLimits } from "../dga/equipment.js";
 import { type Gases, isKeyGas } from "../dga/gases.js";
 import { describeZone } from "../dga/tap-changer.js";
 import { type OilCondition, oilCondition, type Paper, paperCondition } from "./oil.js";
-import { type Baseline, gasSamples, latestBaseline, type Sample } from "./samples.js";
+import { type Baseline, gasSamples, hasEveryKeyGas, latestBaseline, type Sample } from "./samples.js";
 import { describeFinding, type GasStatus, gasStatus, type Status } from "./status.js";
 import { ownTrend, ownZone, type Trend, type Triangle2 } from "./trend.js";
 
@@ -64,11 +64,25 @@ const GRAVE: readonly Fault[] = ["D1", "D2", "T2", "T3"];
 export function assessUnit(unit: Unit): Assessment {
   const samples = unit.samples.filter(({ day }) => day <= unit.asOf).sort((a, b) => a.day - b.day);
   const withGas = gasSamples(samples);
+  const latest = assessHistory(unit, samples, withGas);
+  const lastWhole = withGas.findLastIndex(hasEveryKeyGas);
+  if (lastWhole < 0 || lastWhole === withGas.length - 1) return latest;
+
+  // A reading of a few gases, such as a hydrogen monitor's, cannot clear what a full sample found.
+  const whole = assessHistory(unit, samples, withGas.slice(0, lastWhole + 1));
+  const graver = RANKS.indexOf(whole.urgency) < RANKS.indexOf(latest.urgency);
+  if (!graver || whole.baseline?.day !== latest.baseline?.day) return latest;
+  const reason = `${whole.reason.slice(0, -1)}; the later sample of ${isoOf(withGas.at(-1)!.day)} lacks key gases.`;
+  return { ...whole, reason };
+}
+
+function assessHistory(unit: Unit, samples: readonly Sample[], withGas: readonly Sample[]): Assessment {
   const baseline = latestBaseline(samples, withGas);
   const sameOil = withGas.filter(({ day }) => day >= (baseline?.day ?? -Infinity));
   const last = sameOil.at(-1);
   const outside = outsideLimits(unit) !== undefined;
-  const ageYears = last && unit.ageYears !== undefined ? unit.ageYears - yearsBetween(last.day, unit.asOf) : undefined;
+  const ageYears =
+    last && unit.ageYears !== undefined ? Math.max(unit.ageYears - yearsBetween(last.day, unit.asOf), 0) : undefined;
   const equipment = { fluid: unit.fluid, compartment: unit.compartment, ageYears };
   const fault = last ? faultOf(last.gases, equipment) : "ND";
 
@@ -80,9 +94,10 @@ export function assessUnit(unit: Unit): Assessment {
 
   const oil = oilCondition(samples, unit);
   const paper = outside ? undefined : paperCondition(samples);
-  const others = [...oil.findings];
-  if (paper && paper.dp < WORN_PAPER_DP) others.push(`worn paper, DP about ${Math.round(paper.dp)}`);
-  if (!outside && baseline && baseline.day === last?.day)
+  const others = [...oil.findings, ...(paper ? wornPaper(paper, samples, baseline) : [])];
+  if (last && samples.some(({ newBaseline, day }) => newBaseline && day > last.day))
+    others.push("no gas test since the oil was processed");
+  else if (!outside && baseline && baseline.day === last?.day)
     others.push(
       baseline.how === "flagged"
         ? "first sample since the oil was processed"
@@ -113,11 +128,22 @@ export function assessUnit(unit: Unit): Assessment {
   };
 }
 
-function assumed({ fluid, compartment, voltageKv }: Unit, oil: OilCondition): string[] {
+/** Processing the oil takes out its furans, and leaves the paper as it was. */
+function wornPaper({ dp }: Paper, samples: readonly Sample[], baseline: Baseline | undefined): string[] {
+  if (dp < WORN_PAPER_DP) return [`worn paper, DP about ${Math.round(dp)}`];
+  const before = baseline && paperCondition(samples.filter(({ day }) => day < baseline.day));
+  return before && before.dp < WORN_PAPER_DP
+    ? [`worn paper, DP about ${Math.round(before.dp)} before the oil was processed`]
+    : [];
+}
+
+function assumed({ fluid, compartment, voltageKv, samples, asOf }: Unit, oil: OilCondition): string[] {
   const notes: string[] = [];
+  const later = samples.filter(({ day }) => day > asOf).length;
+  if (later > 0) notes.push(`Samples dated after ${isoOf(asOf)} are not used: ${later}.`);
   if (!fluid) notes.push("The fluid is taken to be mineral oil.");
   if (!compartment) notes.push("The samples are taken to be from the main tank.");
-  if (voltageKv === undefined && oil.limits && Object.keys(oil.tests).length > 0)
+  if (!voltageKv && oil.limits && Object.keys(oil.tests).length > 0)
     notes.push("The voltage is unknown, so the oil limits are those for 69 kV and below.");
   return notes;
 }
@@ -128,7 +154,13 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
   if (!worst) {
     return status === 1
       ? { status, ieee, severity: 0, urgency: "routine", reason: "Gas is within the IEEE limits" }
-      : { status, ieee, severity: 0, urgency: "unknown", reason: "Some of the five key gases were not measured" };
+      : {
+          status,
+          ieee,
+          severity: 0,
+          urgency: "unknown",
+          reason: "Some of the five key gases were not measured, or not finely enough",
+        };
   }
   const key = findings.filter(({ gas }) => isKeyGas(gas));
   const levels = key.filter(({ table }) => table <= 2);
@@ -136,12 +168,12 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
   // A gas that is both high and growing is a live fault. High alone may be left from an old one.
   const live = levels.filter((level) => growth.some(({ gas }) => gas === level.gas));
   const grave = GRAVE.includes(fault);
-  const veryHigh = levels.some(({ table }) => table === 2);
-  const neverCompared = ieee.skipped.some((note) => note.startsWith("Table 3"));
+  const neverCompared = levels.filter(({ gas }) => ieee.uncompared.includes(gas));
+  const firstAndVeryHigh = neverCompared.some(({ table }) => table === 2);
 
   let urgency: Urgency = "watch";
-  if (grave && (live.some(({ table }) => table === 2) || (veryHigh && neverCompared))) urgency = "immediate";
-  else if (live.length > 0 ? grave || status === 3 : veryHigh && neverCompared) urgency = "urgent";
+  if (grave && (live.some(({ table }) => table === 2) || firstAndVeryHigh)) urgency = "immediate";
+  else if (firstAndVeryHigh || (live.length > 0 && (grave || status === 3))) urgency = "urgent";
   else if (live.length > 0 || key.some((finding) => finding.status === 3)) urgency = "investigate";
 
   const timesLimit = Math.max(0, ...levels.map(({ gas, value }) => value / limits.table2[gas]));
@@ -153,7 +185,10 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
       : fault === "N" || fault === "ND"
         ? "No fault named"
         : `${fault}, ${MEANINGS[fault]}`;
-  const still = levels.length > 0 && growth.length === 0 && !neverCompared ? "; fault gases not rising" : "";
+  const still =
+    levels.length > 0 && growth.length === 0 && neverCompared.length === 0
+      ? "; fault gases not rising beyond the limits"
+      : "";
   return {
     status,
     ieee,

@@ -26,7 +26,7 @@ function gradeOf(result: string): number | undefined {
 export function compareWithLab(ours: Assessment, lab: LabVerdict): LabComparison {
   const result = lab.result?.trim() ?? "";
   const grade = gradeOf(result);
-  const named = (lab.diagnosis ?? result).trim().toUpperCase();
+  const named = (lab.diagnosis?.trim() || result).toUpperCase();
   const code = Object.hasOwn(MEANINGS, named) && named !== "N" && named !== "ND" ? (named as Code) : undefined;
   const { status, ieee, fault } = ours;
   if (grade === undefined && !code)

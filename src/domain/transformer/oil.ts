@@ -1,7 +1,7 @@
 /** The state of the oil and, from its furans, of the paper. */
-import type { Day } from "../calendar.js";
+import { type Day, isoOf } from "../calendar.js";
 import { type Equipment, outsideLimits } from "../dga/equipment.js";
-import { figure } from "../dga/gases.js";
+import { allZeros, figure } from "../dga/gases.js";
 import type { OilTests, Sample } from "./samples.js";
 
 export type LatestTests = Partial<Record<keyof OilTests, { value: number; day: Day }>>;
@@ -36,13 +36,33 @@ function oilLimits(voltageKv = 69): OilLimits {
   return { moisture: 20, acidity: 0.1, ift: 32, breakdownKv: 30 };
 }
 
+function lowIsBad(test: keyof OilTests): boolean {
+  return test === "breakdownKv" || test === "ift";
+}
+
+/** Exports write 0 for a test that was not run. No oil has zero strength or tension, or no gas at all. */
+function resultOf(sample: Sample, test: keyof OilTests): number | undefined {
+  return sample[test] === 0 && (lowIsBad(test) || allZeros(sample.gases)) ? undefined : sample[test];
+}
+
+/** From samples in date order. Of two results on one day, the worse. */
+function latest(samples: readonly Sample[], test: keyof OilTests): LatestTests[keyof OilTests] {
+  let found: LatestTests[keyof OilTests];
+  for (let index = samples.length - 1; index >= 0; index--) {
+    const sample = samples[index]!;
+    if (found && sample.day < found.day) break;
+    const value = resultOf(sample, test);
+    if (value === undefined) continue;
+    if (!found || (lowIsBad(test) ? value < found.value : value > found.value)) found = { value, day: sample.day };
+  }
+  return found;
+}
+
 function latestTests(samples: readonly Sample[]): LatestTests {
   const tests: LatestTests = {};
   for (const test of ["moisture", "acidity", "breakdownKv", "ift", "furfural"] as const) {
-    // No oil has zero strength or tension: exports write 0 for a test that was not run.
-    const zeroIsBlank = test === "breakdownKv" || test === "ift";
-    const sample = samples.findLast((each) => each[test] !== undefined && !(zeroIsBlank && each[test] === 0));
-    if (sample) tests[test] = { value: sample[test]!, day: sample.day };
+    const result = latest(samples, test);
+    if (result) tests[test] = result;
   }
   return tests;
 }
@@ -59,11 +79,14 @@ export function oilCondition(samples: readonly Sample[], unit: Equipment & { vol
     name: string,
     units: string,
   ): boolean | "unknown" => {
-    const value = tests[test]?.value;
-    if (value === undefined) return "unknown";
+    const result = tests[test];
+    if (!result) return "unknown";
+    const { value, day } = result;
     const failed = bound === "limit" ? value > limits[test] : value < limits[test];
-    if (failed) findings.push(`${name} ${figure(value)} ${units} (${bound} ${limits[test]})`);
-    return failed;
+    if (!failed) return false;
+    const when = day < samples.at(-1)!.day ? ` on ${isoOf(day)}` : "";
+    findings.push(`${name} ${figure(value)} ${units} (${bound} ${limits[test]})${when}`);
+    return true;
   };
   const wet = fails("moisture", "limit", "wet oil, moisture", "ppm");
   const acid = fails("acidity", "limit", "aged oil, acidity", "mg KOH/g");
@@ -80,8 +103,8 @@ export function dpFromFurfural(furfuralPpm: number): number {
 }
 
 export function paperCondition(samples: readonly Sample[]): Paper | undefined {
-  const last = samples.findLast(({ furfural }) => furfural !== undefined);
-  if (last?.furfural === undefined) return undefined;
+  const last = latest(samples, "furfural");
+  if (!last) return undefined;
   const most = samples.reduce((highest, { furfural = 0 }) => Math.max(highest, furfural), 0);
-  return { dp: dpFromFurfural(last.furfural), furfural: last.furfural, day: last.day, lowestDp: dpFromFurfural(most) };
+  return { dp: dpFromFurfural(last.value), furfural: last.value, day: last.day, lowestDp: dpFromFurfural(most) };
 }

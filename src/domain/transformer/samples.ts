@@ -1,6 +1,7 @@
 /** One compartment's samples, and what counts as a real change between them. */
 import type { Day } from "../calendar.js";
-import { atMost, FAULT_GASES, type FaultGas, type Gases, KEY_GASES, ppm } from "../dga/gases.js";
+import { allZeros, atMost, FAULT_GASES, type FaultGas, type Gases, KEY_GASES, ppm } from "../dga/gases.js";
+import { levelLimits } from "../dga/limits.js";
 
 export interface OilTests {
   /** ppm by weight. */
@@ -35,24 +36,36 @@ export function rise(gas: FaultGas, before: Sample, after: Sample): number | und
   return from === undefined || to === undefined ? undefined : to - from;
 }
 
-/** Oil in service always holds some gas, so zeros in every column, air and carbon dioxide too, mean no test. */
 function hasGas({ gases }: Sample): boolean {
-  const blank = gases.co2 === 0 && !gases.n2 && FAULT_GASES.every((gas) => !gases[gas]);
-  return !blank && KEY_GASES.some((gas) => gases[gas] !== undefined);
+  return !allZeros(gases) && KEY_GASES.some((gas) => gases[gas] !== undefined);
 }
 
-function keyGasTotal({ gases }: Sample): number {
-  return KEY_GASES.reduce((sum, gas) => sum + (ppm(gases[gas]) ?? 0), 0);
+export function hasEveryKeyGas({ gases }: Sample): boolean {
+  return KEY_GASES.every((gas) => gases[gas] !== undefined);
 }
 
-/** From samples in date order: those with gas results, one a day. Of two on one day, the one with more gas. */
+const COMMON_LIMITS = levelLimits({}).table1;
+
+/** By the gas furthest above its limit, not by the total: a little acetylene outweighs much hydrogen. */
+function worseFirst(a: Sample, b: Sample): [Sample, Sample] {
+  const excess = ({ gases }: Sample): number[] => FAULT_GASES.map((gas) => (ppm(gases[gas]) ?? 0) / COMMON_LIMITS[gas]);
+  const worst = (sample: Sample): number => Math.max(...excess(sample).slice(0, KEY_GASES.length));
+  const total = (sample: Sample): number => excess(sample).reduce((sum, share) => sum + share);
+  return (worst(b) - worst(a) || total(b) - total(a)) > 0 ? [b, a] : [a, b];
+}
+
+/** From samples in date order: those with gas results, one a day. Of two on one day the worse stands, and the other fills its gaps. */
 export function gasSamples(samples: readonly Sample[]): Sample[] {
   const kept: Sample[] = [];
   for (const sample of samples) {
     if (!hasGas(sample)) continue;
-    const last = kept.at(-1);
-    if (last?.day !== sample.day) kept.push(sample);
-    else if (keyGasTotal(sample) > keyGasTotal(last)) kept[kept.length - 1] = sample;
+    if (kept.at(-1)?.day !== sample.day) {
+      kept.push(sample);
+      continue;
+    }
+    const [worse, other] = worseFirst(kept.pop()!, sample);
+    const measured = Object.entries(worse.gases).filter(([, reading]) => reading !== undefined);
+    kept.push({ ...worse, gases: { ...other.gases, ...Object.fromEntries(measured) } });
   }
   return kept;
 }

@@ -34,6 +34,8 @@ export interface GasStatus {
   limits: LevelLimits;
   /** ppm a year, over the samples that table 4 used. */
   rates: Partial<Record<FaultGas, number>>;
+  /** The gases that were measured for the first time in this oil. */
+  uncompared: FaultGas[];
 }
 
 function months(from: Day, to: Day): number {
@@ -48,6 +50,7 @@ export function gasStatus(samples: readonly Sample[], ageYears?: number): GasSta
   const recent = rateSamples(samples);
   const findings: Finding[] = [];
   const rates: GasStatus["rates"] = {};
+  const uncompared: FaultGas[] = [];
 
   for (const gas of FAULT_GASES) {
     const level = ppm(last.gases[gas]);
@@ -57,7 +60,9 @@ export function gasStatus(samples: readonly Sample[], ageYears?: number): GasSta
       findings.push({ gas, table: 2, value: level, limit: limits.table2[gas], status: 3 });
     else if (high) findings.push({ gas, table: 1, value: level, limit: limits.table1[gas], status: 2 });
 
-    const change = before && rise(gas, before, last);
+    const previous = samples.findLast((sample) => sample !== last && sample.gases[gas] !== undefined);
+    const change = previous && rise(gas, previous, last);
+    if (change === undefined) uncompared.push(gas);
     const limit = TABLE_3[limits.column][gas];
     // Acetylene's limit is "any rise", which has to mean one that a laboratory can tell from none.
     if (change !== undefined && change > (limit || scatter(gas, level)))
@@ -75,6 +80,7 @@ export function gasStatus(samples: readonly Sample[], ageYears?: number): GasSta
 
   const skipped: string[] = [];
   if (!before) skipped.push("Table 3 (change) needs an earlier sample of the same oil.");
+  else if (uncompared.length > 0) skipped.push(`Table 3 (change) has no earlier figure for ${gasList(uncompared)}.`);
   if (Object.keys(rates).length === 0)
     skipped.push("Table 4 (rate) needs 3 to 6 samples of the same oil over 4 to 24 months.");
   const unsure = FAULT_GASES.filter(
@@ -85,7 +91,7 @@ export function gasStatus(samples: readonly Sample[], ageYears?: number): GasSta
   const excess = (finding: Finding): number => finding.value / (finding.limit || 1);
   findings.sort((a, b) => b.status - a.status || +isKeyGas(b.gas) - +isKeyGas(a.gas) || excess(b) - excess(a));
   const status = findings[0]?.status ?? (KEY_GASES.some((gas) => unsure.includes(gas)) ? "unknown" : 1);
-  return { status, findings, skipped, limits, rates };
+  return { status, findings, skipped, limits, rates, uncompared };
 }
 
 /** The last six samples within 24 months. Where those are too close together, the oldest gives way to an earlier one. */
