@@ -4,10 +4,11 @@ import { faultOf } from "../dga/analyze.js";
 import { type Fault, MEANINGS } from "../dga/codes.js";
 import { type Equipment, outsideLimits } from "../dga/equipment.js";
 import { type Gases, isKeyGas } from "../dga/gases.js";
+import { describeZone } from "../dga/tap-changer.js";
 import { type OilCondition, oilCondition, type Paper, paperCondition } from "./oil.js";
-import { type Baseline, gasSamples, latestBaseline, type Sample } from "./samples.js";
+import { type Baseline, gasSamples, hasEveryKeyGas, latestBaseline, type Sample } from "./samples.js";
 import { describeFinding, type GasStatus, gasStatus, type Status } from "./status.js";
-import { ownTrend, type Trend } from "./trend.js";
+import { ownTrend, ownZone, type Trend, type Triangle2 } from "./trend.js";
 
 export interface Unit extends Equipment {
   /** `ageYears` is the age on this day, and later samples are not used. */
@@ -45,6 +46,8 @@ export interface Assessment {
   equipment: Equipment;
   ieee?: GasStatus;
   trend?: Trend;
+  /** Only for a tap changer in mineral oil. */
+  triangle2?: Triangle2;
   oil: OilCondition;
   paper?: Paper;
   /** The gases of the last two samples of the same oil. */
@@ -53,7 +56,7 @@ export interface Assessment {
   assumptions: string[];
 }
 
-type Judgement = Pick<Assessment, "status" | "reason" | "urgency" | "severity" | "ieee" | "trend">;
+type Judgement = Pick<Assessment, "status" | "reason" | "urgency" | "severity" | "ieee" | "trend" | "triangle2">;
 
 const WORN_PAPER_DP = 400;
 const GRAVE: readonly Fault[] = ["D1", "D2", "T2", "T3"];
@@ -61,26 +64,40 @@ const GRAVE: readonly Fault[] = ["D1", "D2", "T2", "T3"];
 export function assessUnit(unit: Unit): Assessment {
   const samples = unit.samples.filter(({ day }) => day <= unit.asOf).sort((a, b) => a.day - b.day);
   const withGas = gasSamples(samples);
+  const latest = assessHistory(unit, samples, withGas);
+  const lastWhole = withGas.findLastIndex(hasEveryKeyGas);
+  if (lastWhole < 0 || lastWhole === withGas.length - 1) return latest;
+
+  // A reading of a few gases, such as a hydrogen monitor's, cannot clear what a full sample found.
+  const whole = assessHistory(unit, samples, withGas.slice(0, lastWhole + 1));
+  const graver = RANKS.indexOf(whole.urgency) < RANKS.indexOf(latest.urgency);
+  if (!graver || whole.baseline?.day !== latest.baseline?.day) return latest;
+  const reason = `${whole.reason.slice(0, -1)}; the later sample of ${isoOf(withGas.at(-1)!.day)} lacks key gases.`;
+  return { ...whole, reason };
+}
+
+function assessHistory(unit: Unit, samples: readonly Sample[], withGas: readonly Sample[]): Assessment {
   const baseline = latestBaseline(samples, withGas);
   const sameOil = withGas.filter(({ day }) => day >= (baseline?.day ?? -Infinity));
   const last = sameOil.at(-1);
   const outside = outsideLimits(unit) !== undefined;
-  const ageYears = last && unit.ageYears !== undefined ? unit.ageYears - yearsBetween(last.day, unit.asOf) : undefined;
+  const ageYears =
+    last && unit.ageYears !== undefined ? Math.max(unit.ageYears - yearsBetween(last.day, unit.asOf), 0) : undefined;
   const equipment = { fluid: unit.fluid, compartment: unit.compartment, ageYears };
   const fault = last ? faultOf(last.gases, equipment) : "ND";
 
   let judged: Judgement;
   if (!last) judged = { status: "unknown", reason: "No gas results", urgency: "unknown", severity: 0 };
   // Switchgear has its oil changed often, and its levels before a change still show what is usual for it.
-  else if (outside)
-    judged = byTrend(ownTrend(baseline?.how === "flagged" ? sameOil : withGas, unit.compartment ?? "main_tank"));
+  else if (outside) judged = byTrend(baseline?.how === "flagged" ? sameOil : withGas, unit);
   else judged = byStatus(gasStatus(sameOil, ageYears), fault);
 
   const oil = oilCondition(samples, unit);
   const paper = outside ? undefined : paperCondition(samples);
-  const others = [...oil.findings];
-  if (paper && paper.dp < WORN_PAPER_DP) others.push(`worn paper, DP about ${Math.round(paper.dp)}`);
-  if (!outside && baseline && baseline.day === last?.day)
+  const others = [...oil.findings, ...(paper ? wornPaper(paper, samples, baseline) : [])];
+  if (last && samples.some(({ newBaseline, day }) => newBaseline && day > last.day))
+    others.push("no gas test since the oil was processed");
+  else if (!outside && baseline && baseline.day === last?.day)
     others.push(
       baseline.how === "flagged"
         ? "first sample since the oil was processed"
@@ -93,6 +110,7 @@ export function assessUnit(unit: Unit): Assessment {
     severity: judged.severity,
     ieee: judged.ieee,
     trend: judged.trend,
+    triangle2: judged.triangle2,
     fault,
     reason: `${[judged.reason, ...others].join("; ")}.`,
     urgency,
@@ -110,11 +128,22 @@ export function assessUnit(unit: Unit): Assessment {
   };
 }
 
-function assumed({ fluid, compartment, voltageKv }: Unit, oil: OilCondition): string[] {
+/** Processing the oil takes out its furans, and leaves the paper as it was. */
+function wornPaper({ dp }: Paper, samples: readonly Sample[], baseline: Baseline | undefined): string[] {
+  if (dp < WORN_PAPER_DP) return [`worn paper, DP about ${Math.round(dp)}`];
+  const before = baseline && paperCondition(samples.filter(({ day }) => day < baseline.day));
+  return before && before.dp < WORN_PAPER_DP
+    ? [`worn paper, DP about ${Math.round(before.dp)} before the oil was processed`]
+    : [];
+}
+
+function assumed({ fluid, compartment, voltageKv, samples, asOf }: Unit, oil: OilCondition): string[] {
   const notes: string[] = [];
+  const later = samples.filter(({ day }) => day > asOf).length;
+  if (later > 0) notes.push(`Samples dated after ${isoOf(asOf)} are not used: ${later}.`);
   if (!fluid) notes.push("The fluid is taken to be mineral oil.");
   if (!compartment) notes.push("The samples are taken to be from the main tank.");
-  if (voltageKv === undefined && oil.limits && Object.keys(oil.tests).length > 0)
+  if (!voltageKv && oil.limits && Object.keys(oil.tests).length > 0)
     notes.push("The voltage is unknown, so the oil limits are those for 69 kV and below.");
   return notes;
 }
@@ -125,7 +154,13 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
   if (!worst) {
     return status === 1
       ? { status, ieee, severity: 0, urgency: "routine", reason: "Gas is within the IEEE limits" }
-      : { status, ieee, severity: 0, urgency: "unknown", reason: "Some of the five key gases were not measured" };
+      : {
+          status,
+          ieee,
+          severity: 0,
+          urgency: "unknown",
+          reason: "Some of the five key gases were not measured, or not finely enough",
+        };
   }
   const key = findings.filter(({ gas }) => isKeyGas(gas));
   const levels = key.filter(({ table }) => table <= 2);
@@ -133,12 +168,12 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
   // A gas that is both high and growing is a live fault. High alone may be left from an old one.
   const live = levels.filter((level) => growth.some(({ gas }) => gas === level.gas));
   const grave = GRAVE.includes(fault);
-  const veryHigh = levels.some(({ table }) => table === 2);
-  const neverCompared = ieee.skipped.some((note) => note.startsWith("Table 3"));
+  const neverCompared = levels.filter(({ gas }) => ieee.uncompared.includes(gas));
+  const firstAndVeryHigh = neverCompared.some(({ table }) => table === 2);
 
   let urgency: Urgency = "watch";
-  if (grave && (live.some(({ table }) => table === 2) || (veryHigh && neverCompared))) urgency = "immediate";
-  else if (live.length > 0 ? grave || status === 3 : veryHigh && neverCompared) urgency = "urgent";
+  if (grave && (live.some(({ table }) => table === 2) || firstAndVeryHigh)) urgency = "immediate";
+  else if (firstAndVeryHigh || (live.length > 0 && (grave || status === 3))) urgency = "urgent";
   else if (live.length > 0 || key.some((finding) => finding.status === 3)) urgency = "investigate";
 
   const timesLimit = Math.max(0, ...levels.map(({ gas, value }) => value / limits.table2[gas]));
@@ -150,7 +185,10 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
       : fault === "N" || fault === "ND"
         ? "No fault named"
         : `${fault}, ${MEANINGS[fault]}`;
-  const still = levels.length > 0 && growth.length === 0 && !neverCompared ? "; fault gases not rising" : "";
+  const still =
+    levels.length > 0 && growth.length === 0 && neverCompared.length === 0
+      ? "; fault gases not rising beyond the limits"
+      : "";
   return {
     status,
     ieee,
@@ -160,8 +198,10 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
   };
 }
 
-function byTrend(trend: Trend): Judgement {
-  const { direction, heating, rising, reason } = trend;
+function byTrend(samples: readonly Sample[], equipment: Equipment): Judgement {
+  const trend = ownTrend(samples, equipment.compartment ?? "main_tank");
+  const triangle2 = ownZone(samples, equipment);
+  const { direction, heating, rising } = trend;
   let urgency: Urgency = direction === "unknown" ? "unknown" : "routine";
   if (direction === "rising") urgency = heating ? "urgent" : "watch";
   else if (heating) urgency = "investigate";
@@ -170,8 +210,12 @@ function byTrend(trend: Trend): Judgement {
     ...rising.map(({ gas, value, usual }) => value / Math.max(usual, gas === "c2h2" ? 1 : 10)),
   );
   if (urgency === "watch" && growth >= 5) urgency = "investigate";
+  if (urgency === "routine" && triangle2?.leftNormal) urgency = "watch";
+  let { reason } = trend;
+  if (triangle2 && triangle2.code !== "ND")
+    reason += `; Duval triangle 2 ${triangle2.leftNormal ? "has moved from N to" : "gives"} ${describeZone(triangle2.code)}`;
   // Under 1, so that a gas over a published limit comes before a change from a unit's own habit.
-  return { status: "unknown", trend, urgency, reason, severity: growth / (1 + growth) };
+  return { status: "unknown", trend, triangle2, urgency, reason, severity: growth / (1 + growth) };
 }
 
 const RANKS = Object.keys(URGENCIES);
