@@ -12,7 +12,8 @@ export const OURS = [CLI, "serve", "--state", scratchFolder()];
 export function serversWith(tools: readonly object[], results: Record<string, CallResult> = {}) {
   const script = join(scratchFolder(), "script.json");
   writeFileSync(script, JSON.stringify({ tools, results }));
-  const peer = (file: string): string[] => [fileURLToPath(new URL(file, import.meta.url)), script];
+  // The SDK warns of a listener leak whenever its replies fill the pipe.
+  const peer = (file: string): string[] => ["--no-warnings", fileURLToPath(new URL(file, import.meta.url)), script];
   return {
     assetwright: OURS,
     "SDK v1": peer("sdk-v1.js"),
