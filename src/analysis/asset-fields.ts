@@ -52,6 +52,7 @@ export function assetFields(inventory: Inventory): Map<string, Field> {
     type: { cell: (index) => inventory.typeOf(index), canonical: typeName },
     portfolio: textField((index) => register.text("portfolio", index)),
     material: { ...textField((index) => register.text("material", index)), canonical: materialOf },
+    fluid: textField((index) => register.text("fluid", index)),
     condition: {
       cell(index) {
         const condition = register.number("condition", index);

@@ -14,7 +14,7 @@ type Figures = Record<string, unknown>;
 
 const MOST_WARNINGS = 4;
 
-function warningNotes(warnings: readonly Warning[]): string[] {
+export function warningNotes(warnings: readonly Warning[]): string[] {
   const notes = warnings.slice(0, MOST_WARNINGS).map(({ text }) => text);
   const more = warnings.length - notes.length;
   return more > 0 ? [...notes, `describe_workspace lists ${counted(more, "more problem")} with the files.`] : notes;
@@ -33,7 +33,7 @@ function defaultsByType({ profiles, exchange_rate: rate }: Assumptions, classes:
           typical_diameter_mm: profile.typical_diameter_mm,
           typical_length_m: profile.typical_length_m,
         }
-      : { cost_each: money(profile.cost_each) };
+      : { cost_each: money(profile.cost_each), ...(profile.by_voltage_kv && { by_voltage_kv: profile.by_voltage_kv }) };
     return {
       type,
       life_years: profile.life_years,

@@ -48,7 +48,8 @@ export class Inventory {
   }
 
   typeOf(index: number): string {
-    return this.workspace.register.text("type", index) ?? UNKNOWN;
+    const { register, fleet } = this.workspace;
+    return register.text("type", index) ?? (fleet.asset(index).assetClass === "transformer" ? "transformer" : UNKNOWN);
   }
 
   failuresOnRecord(index: number): readonly Day[] {
@@ -57,15 +58,18 @@ export class Inventory {
 
   /** An asset that the files don't name is described instead: "150 mm CI water main on Oak St". */
   label(index: number): Label {
-    const { register, borrowedLocation } = this.workspace;
+    const { register, fleet, borrowedLocation } = this.workspace;
     const id = register.ids[index]!;
     const place = register.text("location", index) ?? borrowedLocation(index);
     const [lat, lon, diameter] = (["lat", "lon", "diameter_mm"] as const).map((field) => register.number(field, index));
+    const isTransformer = fleet.asset(index).assetClass === "transformer";
     const described = [
       diameter && `${Math.round(diameter)} mm`,
       register.text("material", index),
-      register.text("type", index)?.replaceAll("_", " ") ?? "asset",
-      place ? `${diameter ? "on" : "at"} ${place}` : id,
+      isTransformer ? "Transformer" : (register.text("type", index)?.replaceAll("_", " ") ?? "asset"),
+      // A street and a size tell pipes apart, but one site has many pumps or transformers.
+      !(place && diameter) && (this.fields.get("designation")?.cell(index) ?? id),
+      place && `${diameter ? "on" : "at"} ${place}`,
     ];
     return {
       asset_id: id,

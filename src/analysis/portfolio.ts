@@ -49,9 +49,14 @@ export function failuresWithin({ outlook }: Assessment, years: number): number |
 export async function openPortfolio(context: ToolContext, whatIf?: GivenAssumptions): Promise<Portfolio> {
   const inventory = await openInventory(context, whatIf);
   const { workspace, assumptions, key } = inventory;
+  // A workspace of pipes need not load the transformer methods.
+  const transformers = workspace.hasTransformers ? await import("./grid/condition.js") : undefined;
   const model = workspace.memo.get(`model ${key}`, () => {
     context.progress("Fitting the failure models");
-    return new RiskModel(workspace.fleet, assumptions, context.checkpoint);
+    return new RiskModel(workspace.fleet, assumptions, {
+      checkpoint: context.checkpoint,
+      healthOf: (index) => transformers?.healthOutlook(inventory, index),
+    });
   });
   return new Portfolio(inventory, model);
 }

@@ -9,6 +9,7 @@ import { isInside } from "../workspace/files.js";
 import type { Where } from "../workspace/settings-schema.js";
 import { REPORTS_FOLDER, type Site } from "../workspace/site.js";
 import { listAssets } from "./assets.js";
+import { triageRowShape } from "./grid/results.js";
 import { openInventory } from "./inventory.js";
 import { ordersExport } from "./orders/list.js";
 import { openPortfolio } from "./portfolio.js";
@@ -17,7 +18,7 @@ import { analyzeRisk } from "./risks.js";
 import { newestPlanId, savedPlan } from "./saved.js";
 
 export interface ReportRequest {
-  kind: "plan" | "risks" | "assets" | "work_orders";
+  kind: "plan" | "risks" | "assets" | "work_orders" | "triage";
   plan_id?: string | undefined;
   where?: Where | undefined;
   file?: string | undefined;
@@ -56,6 +57,12 @@ async function exportOf({ kind, plan_id: planId, where }: ReportRequest, context
     return planExport(result, result.selected_investments);
   }
   if (kind === "work_orders") return ordersExport({ where, plan_id: planId }, context);
+  if (kind === "triage") {
+    const { triageFleet } = await import("./grid/triage.js");
+    const { items, notes, as_of: asOf } = triageFleet(await openInventory(context), { where, list: "ranked" }, context);
+    const columns = Object.keys(triageRowShape).filter((name) => !/^(transformer_id|change|.*_before)$/.test(name));
+    return { origin: `triage-${asOf}`, columns, rows: allRows(items), notes };
+  }
   if (kind === "risks") {
     const columns = Object.keys(riskShape).filter((name) => name !== "recommended_interventions");
     const analysis = analyzeRisk(await openPortfolio(context), { where, horizon_months: 12, fields: columns }, context);

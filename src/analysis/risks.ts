@@ -49,11 +49,18 @@ function evidenceInWords({ asset, valuation, outlook }: Assessment, { inventory,
   if (!outlook) return "unknown: no install date, condition or failure history";
   const parts: string[] = [];
   const { history } = outlook;
-  if (history) parts.push(`${counted(history.failures, "failure")} in ${counted(history.years, "year")} of records`);
+  if (history)
+    parts.push(
+      `${counted(history.failures, "failure")} in ${history.years < 2 ? counted(history.years * 365.25, "day") : counted(history.years, "year")} of records`,
+    );
   if (outlook.model === "break_history") {
     const multiple = outlook.asItIs.scale / valuation.extent / model.fits.get(asset.family)!.averageRate;
     parts.push(`expected rate ${multiple < 10 ? multiple.toPrecision(2) : grouped(multiple)} times its type's average`);
-  } else parts.push(`condition ${asset.condition === undefined ? "unknown" : gradeOf(asset.condition)}`);
+  } else if (outlook.health) {
+    parts.push(
+      `health index ${outlook.health.index.toFixed(1)} of 10, from ${outlook.health.isTested ? "oil tests" : "age alone"}`,
+    );
+  } else if (asset.condition !== undefined) parts.push(`condition ${gradeOf(asset.condition)}`);
   const age = asset.installed === undefined ? "unknown" : Math.floor(yearsBetween(asset.installed, inventory.asOf));
   return [...parts, `age ${age} of an expected ${counted(valuation.lifeYears, "year")}`].join("; ");
 }

@@ -65,6 +65,18 @@ export const COMMANDS = {
     },
     load: () => import("./plan.js"),
   },
+  triage: {
+    operands: [],
+    help: "Show which transformers need attention, and why.",
+    flags: {
+      where: { value: "COLUMN=VALUE", help: "Only units that match. Repeat it, or give JSON.", multiple: true },
+      since: { value: "DATE", help: "Also say what has changed since this date." },
+      "as-of": { value: "DATE", help: "The fleet as it stood on this date." },
+      all: { help: "List every unit, the routine ones too." },
+      json,
+    },
+    load: () => import("./triage.js"),
+  },
   check: {
     operands: [],
     help: "Show what was read from each file, what was inferred, and what was left out. Exits 1 if a file cannot be read.",
@@ -88,7 +100,7 @@ export const COMMANDS = {
   },
 } satisfies Record<string, CommandSpec>;
 
-export type CommandName = "serve" | "plan" | "check" | "call" | "install";
+export type CommandName = "serve" | "plan" | "triage" | "check" | "call" | "install";
 
 function parse(
   args: string[],

@@ -4,7 +4,7 @@ import type { Description } from "../analysis/configure.js";
 import { csvOf, planExport } from "../analysis/reports.js";
 import type { Plan, RiskRow } from "../analysis/results.js";
 import type { Dispatcher } from "../registry/dispatcher.js";
-import { quote, ToolError } from "../registry/errors.js";
+import { quote } from "../registry/errors.js";
 import { writeAtomically } from "../state/files.js";
 import { openDispatcher } from "../tools/index.js";
 import { EXPORT_MARK } from "../views/csv.js";
@@ -13,9 +13,10 @@ import { statOf } from "../workspace/files.js";
 import { absolutePath, locateSite, SETTINGS_FILE } from "../workspace/site.js";
 import { parseQuantity } from "../workspace/table/numbers.js";
 import { MONEY } from "../workspace/table/units.js";
-import { type Invocation, jsonOperand, textFlag, UsageError } from "./arguments.js";
+import { type Invocation, textFlag, UsageError } from "./arguments.js";
 import { commonOptions } from "./options.js";
-import { callForAll } from "./pages.js";
+import { asUsageError, callForAll } from "./pages.js";
+import { pairsOf } from "./pairs.js";
 
 const TOP_RISKS = 5;
 
@@ -29,20 +30,6 @@ function budgetOf(invocation: Invocation): number {
   throw new UsageError(
     `--budget needs an amount above zero, such as 2000000 or 2M${given === undefined ? "" : `, not ${quote(given)}`}.`,
   );
-}
-
-/** Repeated `--flag key=value`, or JSON. A key that is given twice takes a list. */
-function pairsOf({ flags }: Invocation, name: string): Record<string, unknown> | undefined {
-  const given = flags[name] as string[] | undefined;
-  const pairs = given?.flatMap((each): [string, unknown][] => {
-    if (each.trimStart().startsWith("{")) return Object.entries(jsonOperand(each, `--${name}`) as object);
-    const at = each.indexOf("=");
-    if (at < 1) throw new UsageError(`--${name} takes KEY=VALUE or a JSON object, not ${quote(each)}.`);
-    return [[each.slice(0, at), each.slice(at + 1)]];
-  });
-  const merged = new Map<string, unknown>();
-  for (const [key, value] of pairs ?? []) merged.set(key, merged.has(key) ? [merged.get(key), value].flat() : value);
-  return pairs && Object.fromEntries(merged);
 }
 
 async function refuseToReplaceInput(dispatcher: Dispatcher, path: string): Promise<void> {
@@ -81,9 +68,7 @@ export async function run(invocation: Invocation): Promise<number> {
   if (out) await refuseToReplaceInput(dispatcher, absolutePath(out));
 
   const plan = await callForAll<Plan & { saved: boolean }>(dispatcher, "capital_optimize_investments", args).catch(
-    (error: unknown) => {
-      throw error instanceof ToolError && error.code === "invalid_arguments" ? new UsageError(error.message) : error;
-    },
+    asUsageError,
   );
   if (out)
     writeAtomically(absolutePath(out), csvOf(planExport(plan, plan.selected_investments), locateSite(options).demo));

@@ -17,6 +17,9 @@ Narrow a call with where, and try a what-if with assumptions, such as {"cost_per
 The objectives: risk_reduction (the default) removes the most risk that the budget can buy; npv maximises benefit less \
 cost, so it funds only work that pays for itself and may leave money unspent; balanced maximises benefit less half the cost.`;
 
+const TRIAGE_WORKFLOW = `For transformers: fleet_triage ranks the fleet, and assess_transformer gives one unit's evidence. \
+ND means not determined, never normal. Raise work with create_work_order and an idempotency_key, once the user agrees.`;
+
 interface Prompt {
   name: string;
   description: string;
@@ -46,6 +49,19 @@ const PROMPTS: readonly Prompt[] = [
         `Use the objective ${objective}.`,
         "Tell me the top risks, the work to fund and what it achieves, whether the plan is proven optimal,",
         "which top risks go unfunded and why, and which assumptions I should replace with our own figures.",
+      ].join(" "),
+  },
+  {
+    name: "triage_fleet",
+    description: "Find the transformers that need attention this week, and raise the work orders.",
+    needs: "fleet_triage",
+    workflow: TRIAGE_WORKFLOW,
+    input: { since: optional(text("The date of the last review, such as 2026-01-05.")) },
+    ask: ({ since }) =>
+      [
+        `Which transformers need me this week, and why?${since ? ` What has changed since ${since}?` : ""}`,
+        "Set the lab's verdict beside each, name those that are overdue or cannot be assessed,",
+        "check for work orders that are already open, and propose new ones for me to approve.",
       ].join(" "),
   },
 ];

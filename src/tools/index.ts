@@ -2,10 +2,20 @@ import { createDispatcher, type Dispatcher } from "../registry/dispatcher.js";
 import { SCOPES, type Scope, type Tool } from "../registry/tool.js";
 import { locateSite, type SiteOptions } from "../workspace/site.js";
 import { capitalTools } from "./capital.js";
+import { fmsrTools } from "./fmsr.js";
+import { iotTools } from "./iot.js";
+import { tsfmTools } from "./tsfm.js";
 import { workOrderTools } from "./wo.js";
 import { workspaceTools } from "./workspace.js";
 
-export const allTools: readonly Tool[] = [...workspaceTools, ...capitalTools, ...workOrderTools];
+export const allTools: readonly Tool[] = [
+  ...workspaceTools,
+  ...capitalTools,
+  ...iotTools,
+  ...fmsrTools,
+  ...tsfmTools,
+  ...workOrderTools,
+];
 
 export interface DispatcherOptions extends SiteOptions {
   /** Every toolset if left out. */

@@ -15,13 +15,12 @@ import {
   withDefault,
 } from "../registry/schema.js";
 import { defineTool, paged, type Tool } from "../registry/tool.js";
-import { orders, where } from "./shared.js";
+import { assetId, orders, where } from "./shared.js";
 
 function words(description?: string): Schema<string> {
   return textLike((value) => value !== "", "text that is not blank", description);
 }
 
-const assetId = text("An asset's id, name or serial number.");
 const downtimeHours = optional(number("As from estimate_downtime.", { minimum: 0, maximum: 100_000 }));
 const requestedBy = optional(words("The person who asked, for the history."));
 const idempotencyKey = optional(words("Any unique text. Repeating the call with it is safe: it takes effect once."));

@@ -158,12 +158,12 @@ const writeReport = defineTool({
   title: "Write a report file",
   toolset: "workspace",
   description:
-    "Export a saved plan, the one-year risk ranking, the asset list or the work orders to the workspace's reports folder.",
+    "Export a saved plan, the one-year risk ranking, the asset list, the work orders or the transformer triage to the workspace's reports folder.",
   scope: "workspace:write",
   effect: "write",
   aliases: { id: "plan_id" },
   input: {
-    kind: withDefault(choice(["plan", "risks", "assets", "work_orders"]), "plan"),
+    kind: withDefault(choice(["plan", "risks", "assets", "work_orders", "triage"]), "plan"),
     plan_id: optional(text("The newest saved plan if left out.")),
     where,
     format: withDefault(choice(["csv"]), "csv"),

@@ -50,6 +50,7 @@ export interface Workspace {
   assumptions: readonly GivenAssumptions[];
   register: Register;
   fleet: Fleet;
+  hasTransformers: boolean;
   failures: Records<Failure>;
   options: Records<OptionRow>;
   optionsOf(asset: number): readonly OptionRow[] | undefined;
@@ -146,6 +147,7 @@ export function buildWorkspace(
     assumptions: [{ as_of: asOf, currency }, settings.assumptions],
     register,
     fleet: fleetOf(register, typing, failures.rows),
+    hasTransformers: register.ids.some((_, asset) => typing(asset).assetClass === "transformer"),
     failures,
     options,
     optionsOf: (asset) => optionsByAsset.get(asset),

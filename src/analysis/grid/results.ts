@@ -1,5 +1,20 @@
 /** The records that the grid tools return. These are contracts: add to them, but change nothing. */
-import { choice, flag, type InferShape, integer, list, nullable, number, record, text } from "../../registry/schema.js";
+import {
+  anyObject,
+  choice,
+  dictionary,
+  flag,
+  type InferShape,
+  integer,
+  list,
+  nullable,
+  number,
+  optional,
+  partial,
+  record,
+  type Schema,
+  text,
+} from "../../registry/schema.js";
 
 const maybeNumber = nullable(number());
 const maybeText = nullable(text());
@@ -114,4 +129,193 @@ export const sensorEvidenceShape = {
   direction: maybeText,
   sen_slope_per_day: maybeNumber,
   anomaly_events: nullable(integer()),
+};
+
+/** For a result's field that has two forms. */
+function either<A, B>(first: Schema<A>, second: Schema<B>, description?: string): Schema<A | B> {
+  return { json: { anyOf: [first.json, second.json], description }, read: (value) => value as A | B };
+}
+
+const maybeObject = (description?: string): Schema<Record<string, unknown> | null> => nullable(anyObject(description));
+const maybeFlag = nullable(flag());
+const gasLevel = nullable(either(number(), text(), 'In ppm, or "<1" or "ND" for too little to measure.'));
+const status = either(
+  integer(),
+  choice(["unknown"]),
+  "IEEE C57.104-2019 status, 1 to 3; unknown where that standard does not apply.",
+);
+const fault = choice(
+  ["PD", "D1", "D2", "T1", "T2", "T3", "N", "ND"],
+  "N: no gas is above its limit. ND: not determined, which is not normal.",
+);
+const urgency = choice(["immediate", "urgent", "investigate", "watch", "unknown", "routine"]);
+const label = { asset_id: text(), name: text(), location: text() };
+
+export const assetEvidenceShape = {
+  ...unitShape,
+  sample_date: maybeText,
+  fault: nullable(fault),
+  gases: list(
+    record({ gas: text(), ppm: gasLevel, limit: maybeNumber, above_limit: maybeFlag, ppm_per_year: maybeNumber }),
+  ),
+  sensors: list(record(sensorEvidenceShape)),
+  not_installed: list(text()),
+};
+
+export const correlationShape = {
+  ...failureModeShape,
+  dga_label: maybeText,
+  key_gases: list(text()),
+  sensors: list(text(), "Kinds of measurement, most telling first."),
+  confirming_tests: maybeText,
+  asset: optional(record(assetEvidenceShape)),
+};
+
+export const gasAnalysisShape = {
+  ...partial(unitShape),
+  sample_date: optional(maybeText),
+  fault,
+  diagnosis: text("fault, in words."),
+  reasons: list(text()),
+  agreement: nullable(record({ same: list(text()), family: list(text()), against: list(text()), share: number() })),
+  iec_code: text("The IEC 60599 table's answer alone; ND when no row fits."),
+  r1_ch4_h2: maybeNumber,
+  r2_c2h2_c2h4: maybeNumber,
+  r3_c2h4_c2h6: maybeNumber,
+  ...partial({ r1_divergent: flag(), r2_divergent: flag(), r3_divergent: flag() }),
+  methods: anyObject("Each method's own code, with a note."),
+  pentagon_centroid: nullable(list(number())),
+  checks: maybeObject("CO2/CO and O2/N2."),
+  above_limit: list(text()),
+  limits: maybeObject("IEEE C57.104-2019 tables 1 and 2, in ppm."),
+  input_gases: anyObject(),
+  below_detection: list(text()),
+  fluid: text(),
+  compartment: text(),
+};
+
+export const sampleShape = {
+  sample_date: maybeText,
+  h2: gasLevel,
+  ch4: gasLevel,
+  c2h6: gasLevel,
+  c2h4: gasLevel,
+  c2h2: gasLevel,
+  co: gasLevel,
+  co2: gasLevel,
+  o2: gasLevel,
+  n2: gasLevel,
+  moisture: maybeNumber,
+  acidity: maybeNumber,
+  breakdown_kv: maybeNumber,
+  ift: maybeNumber,
+  furfural: nullable(number("In ppm.")),
+  new_baseline: flag("The oil was processed before this sample."),
+  fault,
+  lab_verdict: maybeText,
+  lab_diagnosis: maybeText,
+};
+
+export const sampleRecordShape = { ...unitShape, compartment: text(), compartments: list(text()), ...sampleShape };
+
+export const labShape = { verdict: maybeText, diagnosis: maybeText, agrees: maybeFlag, explanation: text() };
+
+export const verdictShape = {
+  compartment: text(),
+  status,
+  fault,
+  urgency,
+  reason: text(),
+  last_sample_date: maybeText,
+  next_sample_date: text(),
+  overdue: flag(),
+};
+
+export const assessmentShape = {
+  ...unitShape,
+  in_service: flag(),
+  ...verdictShape,
+  action: text(),
+  samples: integer(),
+  health_index: nullable(number("CNAIM: 0.5 when new, 5.5 at the end of expected life, 10 at worst.")),
+  probability_of_failure: nullable(number("In a year, at that index.")),
+  estimated_dp: nullable(number("The paper's degree of polymerisation: about 1,000 new, 200 worn out.")),
+  lab: nullable(record(labShape)),
+  ieee: maybeObject("The levels, changes and rates behind status."),
+  own_trend: maybeObject("In place of ieee, for a tap changer, a breaker or another fluid."),
+  last_sample: maybeObject("As analyze_dga gives it."),
+  oil: anyObject(),
+  paper: maybeObject(),
+  health: maybeObject(),
+  other_compartments: list(record(verdictShape)),
+  assumptions: anyObject(),
+};
+
+export const triageRowShape = {
+  ...unitShape,
+  ...verdictShape,
+  lab_verdict: maybeText,
+  lab_agrees: maybeFlag,
+  ...partial({
+    change: choice(["worse", "better", "same", "new", "not_resampled"]),
+    status_before: status,
+    fault_before: fault,
+  }),
+};
+
+const setApart = list(record({ ...label, reason: text() }));
+
+export const triageShape = {
+  as_of: text(),
+  method: text(),
+  counts: dictionary(integer()),
+  by_status: dictionary(integer()),
+  by_urgency: dictionary(integer()),
+  since: optional(text()),
+  by_change: optional(dictionary(integer())),
+  compartments_to_check: list(
+    record({ ...label, compartment: text(), urgency, reason: text() }),
+    "Tap changers and the like, whatever their main tank's rank.",
+  ),
+  out_of_service: setApart,
+  unassessable: setApart,
+};
+
+const lifeFacts = {
+  interval_basis: text(),
+  source: choice(["stored_label", "estimate"]),
+  method: text(),
+  confidence: nullable(
+    number("0 to 1, and no probability: how narrow our interval is, or how nearly our estimate matches your label."),
+  ),
+  interpretation: text("Healthy, Aging, Degraded or Critical."),
+};
+
+export const lifeShape = {
+  ...unitShape,
+  as_of_date: text(),
+  rul_days: integer("Counted from as_of_date."),
+  rul_days_lower: integer(),
+  rul_days_upper: integer(),
+  ...lifeFacts,
+  stored_rul_days: maybeNumber,
+  stored_on: maybeText,
+  estimated_rul_days: nullable(integer()),
+  health_index: number("0 to 1, where 1 is about three years or more."),
+  fdd_category: maybeNumber,
+};
+
+export const lifeForecastShape = {
+  ...unitShape,
+  as_of_date: text(),
+  horizon_days: integer(),
+  forecast_date: text(),
+  current_rul_days: integer(),
+  projected_rul_days: integer("If it lasts until forecast_date."),
+  projected_rul_days_lower: integer(),
+  projected_rul_days_upper: integer(),
+  projected_health_index: number(),
+  ...lifeFacts,
+  probability_of_failure: nullable(number("By forecast_date; always our own figure.")),
+  probability_model: text(),
 };

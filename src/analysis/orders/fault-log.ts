@@ -1,15 +1,11 @@
 /** The workspace's failure records, each with an id and with its file's own columns. */
 import { isoOf } from "../../domain/calendar.js";
-import { ToolError } from "../../registry/errors.js";
 import type { Failure } from "../../workspace/kinds/failures.js";
-import type { Cell, Field, Fields, Scale } from "../../workspace/where.js";
+import type { Cell, Field, Fields } from "../../workspace/where.js";
 import { dateField, numberField, textField } from "../asset-fields.js";
 import type { Inventory } from "../inventory.js";
+import { headersOf, ownCellAdder } from "../own-cells.js";
 import type { FaultRow } from "./results.js";
-
-const BARE_NUMBER = /^[+-]?[\d.,' ]+(e[+-]?\d+)?$/i;
-/** A number would lose the leading zeros, or the last digits. */
-const CODE = /^0\d|^\d{16}/;
 
 /** Made from the asset and the date, so that it survives new rows and a new sort order. */
 function idsOf(failures: readonly Failure[], assetIds: readonly string[]): string[] {
@@ -22,19 +18,6 @@ function idsOf(failures: readonly Failure[], assetIds: readonly string[]): strin
   });
 }
 
-/** Numbers as numbers. Anything that would lose something on the way, such as its unit, stays as written. */
-function typedCells(field: Field, failures: readonly Failure[]): (row: number) => Cell {
-  let scale: Scale | undefined;
-  try {
-    scale = field.scale?.();
-  } catch (error) {
-    if (!(error instanceof ToolError)) throw error;
-  }
-  if (!scale || scale.isDate || failures.some((_, row) => CODE.test(String(field.cell(row))))) return field.cell;
-  const { at } = scale;
-  return (row) => (BARE_NUMBER.test(String(field.cell(row))) && !Number.isNaN(at(row)) ? at(row) : field.cell(row));
-}
-
 export class FaultLog {
   readonly failures: readonly Failure[];
   readonly ids: readonly string[];
@@ -43,7 +26,7 @@ export class FaultLog {
   /** Ours first, then the files' own columns. */
   readonly fields: Fields;
   readonly #ours: Record<keyof FaultRow, Field>;
-  #ownCells: [string, (row: number) => Cell][] | undefined;
+  #addOwnCells: ReturnType<typeof ownCellAdder> | undefined;
 
   constructor(readonly inventory: Inventory) {
     const { failures, register } = inventory.workspace;
@@ -70,12 +53,6 @@ export class FaultLog {
     this.fields = new Map([...Object.entries(this.#ours), ...own]);
   }
 
-  #headersOf(field: string): string[] {
-    return this.inventory.workspace.reports.flatMap(
-      ({ kind, columns }) => (kind === "failures" && columns[field]) || [],
-    );
-  }
-
   /** The first of these columns that a record fills. Each file may call the same thing by another name. */
   #anyOf(headers: readonly string[]): Field | undefined {
     const parts = headers.flatMap((header) => this.inventory.workspace.failures.ownFields.get(header) ?? []);
@@ -85,7 +62,7 @@ export class FaultLog {
 
   /** The columns that were read as this field. */
   mapped(field: string): Field | undefined {
-    return this.#anyOf(this.#headersOf(field));
+    return this.#anyOf(headersOf(this.inventory.workspace.reports, "failures", field));
   }
 
   headed(pattern: RegExp): Field | undefined {
@@ -94,20 +71,15 @@ export class FaultLog {
     );
   }
 
-  /** A column whose header we use for something else is kept as HEADER_in_file. */
   row(row: number): FaultRow {
-    const idHeaders = [...this.#headersOf("asset_id"), ...this.#headersOf("fault_id")];
-    this.#ownCells ??= [...this.inventory.workspace.failures.ownFields].map(([header, field]) => [
-      header,
-      idHeaders.includes(header) ? field.cell : typedCells(field, this.failures),
-    ]);
-    const cells = new Map(Object.entries(this.#ours).map(([name, field]) => [name, field.cell(row)]));
-    for (const [header, cellOf] of this.#ownCells) {
-      const cell = cellOf(row);
-      if (!cells.has(header) && header !== "notes") cells.set(header, cell);
-      else if (cell !== null && cell !== cells.get(header)) cells.set(`${header}_in_file`, cell);
-    }
-    return Object.fromEntries(cells) as FaultRow;
+    const { failures, reports } = this.inventory.workspace;
+    this.#addOwnCells ??= ownCellAdder(
+      failures.ownFields,
+      this.failures.length,
+      headersOf(reports, "failures", "asset_id", "fault_id"),
+    );
+    const ours = Object.entries(this.#ours).map(([name, field]) => [name, field.cell(row)]);
+    return this.#addOwnCells(Object.fromEntries(ours) as FaultRow, row);
   }
 }
 

@@ -67,3 +67,17 @@ export function wearOutAgeing(lifeUsed: number, lifeYears: number, discountRate:
   };
   return new Ageing(cumulative, discountRate);
 }
+
+const LONGEST_YEARS = 500;
+
+/** The years until failure has that chance, for an asset that has first lasted `survived` more years. */
+export function yearsUntilChance(forecast: Forecast, chance: number, survived = 0): number {
+  const needed = expectedFailures(forecast, survived) - Math.log1p(-chance);
+  let [soonest, latest] = [0, LONGEST_YEARS];
+  while (latest - soonest > 1e-4) {
+    const middle = (soonest + latest) / 2;
+    if (expectedFailures(forecast, survived + middle) < needed) soonest = middle;
+    else latest = middle;
+  }
+  return latest;
+}

@@ -36,6 +36,8 @@ export interface PipeProfile extends CommonProfile {
 
 export interface PlantProfile extends CommonProfile {
   cost_each: number;
+  /** Multiples of `cost_each`, and of the repair and consequence costs, for plant that is sized by its voltage. */
+  by_voltage_kv?: { typical: number; replacement: Points; failure: Points };
 }
 
 export type Profile = PipeProfile | PlantProfile;

@@ -2,14 +2,14 @@
 import { type Day, dayOfIso, yearsBetween } from "../calendar.js";
 import { interpolate } from "../interpolate.js";
 import { type Grade, gradeOf } from "../vocabulary.js";
-import { type Ageing, exponentialAgeing, type Forecast, wearOutAgeing, wearOutRate } from "./ageing.js";
+import { Ageing, exponentialAgeing, type Forecast, wearOutAgeing, wearOutRate } from "./ageing.js";
 import type { Asset, Fleet } from "./asset.js";
-import type { Assumptions } from "./assumptions.js";
+import { type Assumptions, isPipe } from "./assumptions.js";
 import { type FamilyFit, fitBreakHistory, updatedRate } from "./break-history.js";
 import { type History, historyOf, type RecordPeriod, recordPeriod } from "./records.js";
 import { type Valuation, valuer } from "./valuation.js";
 
-export type ModelName = "break_history" | "condition_age_and_breaks" | "condition_and_age";
+export type ModelName = "break_history" | "transformer_health" | "condition_age_and_breaks" | "condition_and_age";
 
 /** With fewer failures in a family, cohort rates are mostly noise, so its failures adjust the default curve instead. */
 export const LEAST_FAILURES_TO_FIT = 10;
@@ -19,6 +19,29 @@ const AGE_UNDONE_BY_REHABILITATION = 0.5;
 /** For an asset that has failed, and of which nothing else is known. */
 const LIFE_USED_IF_UNKNOWN = 0.75;
 
+/** The condition, from 1 to 5, that a health index answers to: poor from the end of expected life, critical from 8. */
+const CONDITION_BY_HEALTH: [number, number][] = [
+  [0.5, 1],
+  [1.5, 1.5],
+  [3, 2.5],
+  [5.5, 3.5],
+  [8, 4.5],
+];
+
+/** A transformer's health index, and the failures to expect over so many years. */
+export interface HealthOutlook {
+  index: number;
+  /** Whether any oil test moved it, or only its age. */
+  isTested: boolean;
+  asItIs(years: number): number;
+  ifNew(years: number): number;
+}
+
+export interface RiskModelOptions {
+  checkpoint?(): void;
+  healthOf?(index: number): HealthOutlook | undefined;
+}
+
 export interface Outlook {
   model: ModelName;
   asItIs: Forecast;
@@ -26,6 +49,7 @@ export interface Outlook {
   /** The grade that decides which work suits it. Unset where its failures speak for themselves. */
   grade: Grade | undefined;
   history: History | undefined;
+  health?: HealthOutlook;
 }
 
 export interface Assessment {
@@ -42,13 +66,15 @@ export class RiskModel {
   readonly valuationOf: (asset: Asset) => Valuation;
   readonly #growth: Ageing;
   readonly #conditionByLifeUsed: [number, number][];
+  #calibrations: Map<string, number> | undefined;
   readonly #newAgeingByLife = new Map<number, Ageing>();
 
   constructor(
     readonly fleet: Fleet,
     readonly assumptions: Assumptions,
-    checkpoint: () => void = () => undefined,
+    private readonly options: RiskModelOptions = {},
   ) {
+    const { checkpoint = () => undefined } = options;
     this.asOf = dayOfIso(assumptions.as_of);
     this.valuationOf = valuer(assumptions);
     this.#growth = exponentialAgeing(assumptions.break_growth, assumptions.discount_rate);
@@ -67,13 +93,61 @@ export class RiskModel {
   assess(index: number): Assessment {
     const asset = this.fleet.asset(index);
     const valuation = this.valuationOf(asset);
+    return { asset, valuation, outlook: this.#outlookOf(asset, valuation, index) };
+  }
+
+  #outlookOf(asset: Asset, valuation: Valuation, index: number): Outlook | undefined {
+    const health = asset.assetClass === "transformer" ? this.options.healthOf?.(index) : undefined;
+    // An inspector's grade says more than an index that rests on age alone.
+    if (health && (health.isTested || asset.condition === undefined)) return this.#fromHealth(health);
+
     const fit = this.fits.get(asset.family);
     const history = fit && this.#historyOf(asset, index);
-    const outlook =
-      history && fit.failures >= LEAST_FAILURES_TO_FIT
-        ? this.#fromBreaks(asset, valuation, history, fit)
-        : this.#fromConditionAndAge(asset, valuation, history);
-    return { asset, valuation, outlook };
+    if (!history || fit.failures < LEAST_FAILURES_TO_FIT)
+      return this.#fromConditionAndAge(asset, valuation, history, 1);
+    // Plant is too few and too unlike to form cohorts, and its age and condition are the better part of the evidence.
+    const hasOwnCurve = !isPipe(valuation.profile) && (asset.condition ?? asset.installed) !== undefined;
+    if (!hasOwnCurve) return this.#fromBreaks(asset, valuation, history, fit);
+    return this.#fromConditionAndAge(asset, valuation, history, this.#calibration(asset.family));
+  }
+
+  #fromHealth(health: HealthOutlook): Outlook {
+    const forecast = (cumulative: (years: number) => number): Forecast => ({
+      scale: 1,
+      ageing: new Ageing(cumulative, this.assumptions.discount_rate),
+    });
+    const grade = gradeOf(interpolate(CONDITION_BY_HEALTH, health.index));
+    return {
+      model: "transformer_health",
+      asItIs: forecast(health.asItIs),
+      ifNew: forecast(health.ifNew),
+      grade,
+      history: undefined,
+      health,
+    };
+  }
+
+  /** A family's recorded failures, over those that the default curve would expect of it in as many years. */
+  #calibration(family: string): number {
+    if (!this.#calibrations) {
+      const sums = new Map<string, { observed: number; expected: number }>();
+      for (let index = 0; index < this.fleet.count; index++) {
+        const asset = this.fleet.asset(index);
+        const { lifeYears, endOfLifeRate, extent } = this.valuationOf(asset);
+        const lifeUsed = this.lifeUsed(asset, lifeYears);
+        if (lifeUsed === undefined) continue;
+        const { failures, years } = this.#historyOf(asset, index);
+        const { observed = 0, expected = 0 } = sums.get(asset.family) ?? {};
+        sums.set(asset.family, {
+          observed: observed + failures,
+          expected: expected + endOfLifeRate * extent * wearOutRate(lifeUsed) * years,
+        });
+      }
+      this.#calibrations = new Map(
+        [...sums].map(([name, { observed, expected }]) => [name, (1 + observed) / (1 + expected)]),
+      );
+    }
+    return this.#calibrations.get(family) ?? 1;
   }
 
   #historyOf(asset: Asset, index: number): History {
@@ -92,12 +166,17 @@ export class RiskModel {
     };
   }
 
-  #fromConditionAndAge(asset: Asset, valuation: Valuation, history: History | undefined): Outlook | undefined {
+  #fromConditionAndAge(
+    asset: Asset,
+    valuation: Valuation,
+    history: History | undefined,
+    calibration: number,
+  ): Outlook | undefined {
     const { extent, lifeYears, endOfLifeRate } = valuation;
-    const lifeUsed = this.#lifeUsed(asset, lifeYears) ?? (history?.failures ? LIFE_USED_IF_UNKNOWN : undefined);
+    const lifeUsed = this.lifeUsed(asset, lifeYears) ?? (history?.failures ? LIFE_USED_IF_UNKNOWN : undefined);
     if (lifeUsed === undefined) return undefined;
 
-    const scale = endOfLifeRate * extent;
+    const scale = endOfLifeRate * extent * calibration;
     const rate = scale * wearOutRate(lifeUsed);
     const ownMultiple = history ? updatedRate(rate, 1, history.weightedFailures, history.years) / rate : 1;
     const condition = asset.condition ?? interpolate(this.#conditionByLifeUsed, lifeUsed);
@@ -114,7 +193,7 @@ export class RiskModel {
   }
 
   /** How far along the default curve it is: 0 when new, 1 at the end of its expected life. */
-  #lifeUsed({ installed, rehabilitated = Infinity, condition }: Asset, lifeYears: number): number | undefined {
+  lifeUsed({ installed, rehabilitated = Infinity, condition }: Asset, lifeYears: number): number | undefined {
     const byCondition = condition && interpolate(this.assumptions.life_used_by_condition, condition);
     if (installed === undefined) return byCondition;
     const ageAtRehabilitation = rehabilitated <= this.asOf ? Math.max(0, yearsBetween(installed, rehabilitated)) : 0;

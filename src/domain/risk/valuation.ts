@@ -74,10 +74,12 @@ export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
       consequenceScale = diameter / profile.typical_diameter_mm;
       repairScale = Math.sqrt(consequenceScale);
     } else {
-      workCost = own.cost_each ?? profile.cost_each * exchange;
-      // Its own replacement cost is the only measure of size that every kind of plant has.
+      const sizes = profile.by_voltage_kv;
+      const voltage = asset.voltageKv ?? sizes?.typical ?? 0;
+      workCost = own.cost_each ?? profile.cost_each * exchange * (sizes ? interpolate(sizes.replacement, voltage) : 1);
+      // Its own replacement cost is the only measure of size that every other kind of plant has.
       const usualCost = (profile.cost_each + profile.setup_cost) * exchange;
-      repairScale = (asset.replacementCost ?? usualCost) / usualCost;
+      repairScale = sizes ? interpolate(sizes.failure, voltage) : (asset.replacementCost ?? usualCost) / usualCost;
       consequenceScale = repairScale;
     }
 

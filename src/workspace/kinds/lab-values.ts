@@ -1,16 +1,14 @@
-/** A laboratory's figures: numbers, and the ways of writing that there was too little to measure. */
+/** A laboratory's figures: gases and oil tests, in the units that we keep. */
 import type { Gas, Reading } from "../../domain/dga/gases.js";
 import type { OilTests } from "../../domain/transformer/samples.js";
 import { ToolError } from "../../registry/errors.js";
 import type { Source } from "../source.js";
 import { Column } from "../table/column.js";
+import { splitDetection } from "../table/detection.js";
 import type { FieldOf } from "./fields.js";
 import { type Measure, readNumbers } from "./read-numbers.js";
 
 const GASES: readonly Gas[] = ["h2", "ch4", "c2h6", "c2h4", "c2h2", "co", "co2", "o2", "n2"];
-const NOT_DETECTED = /^(n\.?d\.?|n\/d|not detected|none detected|bdl|b?lo[dq]|<\s*[a-z]+|trace|nil)$/i;
-const BELOW = /^(<=?|≤)\s*(?=[\d.,])/;
-const ABOVE = /^(>=?|≥)\s*(?=[\d.,])/;
 
 function measure(units: Record<string, number>, most: number, expected: string): Measure {
   return {
@@ -58,17 +56,15 @@ function readLabColumn(
   const mapped = source.mapped.get(field);
   // "Furfural ppb" has its unit in no brackets, where the reader of numbers looks for one.
   const header = column.header.replace(/[ _]?(?<![([])(pp[mb])$/i, " ($1)");
-  const plain = column.values.map((cell) =>
-    NOT_DETECTED.test(cell) ? "0" : cell.replace(BELOW, "").replace(ABOVE, ""),
-  );
+  const cells = column.values.map(splitDetection);
+  const plain = cells.map(({ figure }) => figure);
   source.assign(field, new Column(field === "furfural" ? header : column.header, plain, column.codes));
   const values = readNumbers(source, field, how)?.values;
   source.assign(field, mapped);
   if (!values) return undefined;
 
-  const forms = column.values.map((cell) => (NOT_DETECTED.test(cell) ? "none" : BELOW.test(cell) ? "below" : "exact"));
   return (row) => {
-    const [value, form] = [values[row]!, forms[column.codes[row]!]];
+    const [value, form] = [values[row]!, cells[column.codes[row]!]!.form];
     if (Number.isNaN(value)) return undefined;
     return form === "exact" ? value : { below: form === "below" ? value : null };
   };

@@ -1,0 +1,122 @@
+/** One unit in full, for an engineer to check and sign. */
+import { isoOf } from "../../domain/calendar.js";
+import { inServiceOn } from "../../domain/risk/asset.js";
+import type { Health } from "../../domain/transformer/cnaim.js";
+import { describeFinding } from "../../domain/transformer/status.js";
+import type { InferShape } from "../../registry/schema.js";
+import { counted } from "../../views/text.js";
+import type { Inventory } from "../inventory.js";
+import { choosePart, healthOf, type Part, partsOf } from "./condition.js";
+import { gasAnalysis } from "./gas.js";
+import { labVerdictOn } from "./lab.js";
+import type { assessmentShape, verdictShape } from "./results.js";
+import { dateOf } from "./samples.js";
+import { unitLabel } from "./units.js";
+
+type Figures = Record<string, unknown>;
+export type Verdict = InferShape<typeof verdictShape>;
+
+export function verdictOn({ name, assessment, lastGasSample }: Part): Verdict {
+  const { status, fault, urgency, reason, nextSample, overdue } = assessment;
+  return {
+    compartment: name,
+    status,
+    fault,
+    urgency,
+    reason,
+    last_sample_date: dateOf(lastGasSample),
+    next_sample_date: isoOf(nextSample),
+    overdue,
+  };
+}
+
+function statusEvidence({ assessment: { ieee, baseline } }: Part): Figures | null {
+  if (!ieee) return null;
+  return {
+    limits: ieee.limits.basis,
+    findings: ieee.findings.map((finding) => ({ ...finding, in_words: describeFinding(finding) })),
+    rates_ppm_per_year: ieee.rates,
+    rates_restarted_on: baseline ? isoOf(baseline.day) : null,
+    not_applied: ieee.skipped,
+  };
+}
+
+function oilEvidence({ assessment: { oil } }: Part): Figures {
+  const named = (test: string): string => (test === "breakdownKv" ? "breakdown_kv" : test);
+  const limits: Record<string, number> = oil.limits ?? {};
+  return {
+    wet: oil.wet,
+    aged: oil.aged,
+    low_breakdown: oil.lowBreakdown,
+    findings: oil.findings,
+    tests: Object.entries(oil.tests).map(([test, { value, day }]) => ({
+      test: named(test),
+      value,
+      date: isoOf(day),
+      limit: limits[test] ?? null,
+    })),
+  };
+}
+
+function healthEvidence(health: Health): Figures {
+  return {
+    method: "Ofgem CNAIM v2.1",
+    band: health.band,
+    category: health.category,
+    age_years: health.ageYears,
+    expected_life_years: health.expectedLifeYears,
+    index_from_age: health.initialIndex,
+    modifiers: Object.entries(health.modifiers).map(([test, { factor, collar }]) => ({
+      test,
+      factor,
+      least_index: collar,
+    })),
+    years_to_index_5_5: health.yearsToEndOfLife,
+  };
+}
+
+export function assessTransformer(
+  inventory: Inventory,
+  request: { asset_id: string; compartment?: string | undefined },
+): InferShape<typeof assessmentShape> & { notes: string[] } {
+  const asset = inventory.find(request.asset_id);
+  const parts = partsOf(inventory, asset);
+  const part = choosePart(inventory, asset, parts, request.compartment);
+  const { assessment } = part;
+  const { paper, trend, gases } = assessment;
+  const health = healthOf(inventory, asset, parts);
+  const inService = inServiceOn(inventory.workspace.fleet.asset(asset), inventory.asOf);
+
+  const notes = inventory.workspace.reports.flatMap(({ kind, warnings }) =>
+    kind === "dga" ? warnings.slice(0, 2).map(({ text }) => text) : [],
+  );
+  const daysOld = inventory.asOf - (assessment.lastSampled ?? inventory.asOf);
+  if (daysOld > 730)
+    notes.unshift(`Its last gas sample is ${counted(daysOld / 365.25, "year")} old, so this is how it stood then.`);
+  if (!inService) notes.unshift("It is not in service.");
+  return {
+    notes,
+    ...unitLabel(inventory, asset),
+    in_service: inService,
+    ...verdictOn(part),
+    action: assessment.action,
+    samples: part.samples.length,
+    health_index: health?.index ?? null,
+    probability_of_failure: health?.probabilityOfFailure ?? null,
+    estimated_dp: paper?.dp ?? null,
+    lab: labVerdictOn(part),
+    ieee: statusEvidence(part),
+    own_trend: trend ? { ...trend } : null,
+    last_sample: gases ? gasAnalysis(gases, assessment.equipment) : null,
+    oil: oilEvidence(part),
+    paper: paper
+      ? { method: "Chendong", furfural_ppm: paper.furfural, date: isoOf(paper.day), lowest_dp: paper.lowestDp }
+      : null,
+    health: health ? healthEvidence(health) : null,
+    other_compartments: parts.filter((other) => other !== part).map(verdictOn),
+    assumptions: {
+      as_of: inventory.assumptions.as_of,
+      assumed: [...assessment.assumptions, ...(health?.assumptions ?? [])],
+    },
+  };
+}

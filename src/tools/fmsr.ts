@@ -1,0 +1,144 @@
+import {
+  assessmentShape,
+  correlationShape,
+  failureModeShape,
+  gasAnalysisShape,
+  sampleRecordShape,
+  sampleShape,
+  triageRowShape,
+  triageShape,
+} from "../analysis/grid/results.js";
+import type { Reading } from "../domain/dga/gases.js";
+import { choice, isoDate, number, optional, record, type Schema, text, withDefault } from "../registry/schema.js";
+import { defineTool, MAX_LIMIT, paged, type Tool } from "../registry/tool.js";
+import { splitDetection } from "../workspace/table/detection.js";
+import { assetId, grid, whatIf, where } from "./shared.js";
+
+const reads = { toolset: "fmsr", scope: "assets:read", effect: "read" } as const;
+const analyses = { ...reads, scope: "risk:analyze" } as const;
+
+const compartment = optional(text("main_tank (the default), tap_changer, breaker, or the lab's own name for it."));
+
+/** Published as a number. A lab's "<1" or "ND" is taken too. */
+function gas(description: string): Schema<Reading | undefined> {
+  const level = number(description, { minimum: 0, maximum: 1_000_000 });
+  const read = (value: unknown, path: string): Reading => {
+    if (typeof value !== "string") return level.read(value, path);
+    const { figure, form } = splitDetection(value.trim());
+    return form === "exact" ? level.read(figure, path) : { below: form === "below" ? level.read(figure, path) : null };
+  };
+  return optional({ json: level.json, read });
+}
+
+const listFailureModes = defineTool({
+  ...reads,
+  name: "list_failure_modes",
+  title: "List failure modes",
+  description: "List the catalogue of transformer failure modes, each with its gases, severity and action.",
+  input: {},
+  output: { items: paged(record(failureModeShape)) },
+  run: async (_args, context) => (await grid()).listModes(await context.workspace()),
+});
+
+const searchFailureModes = defineTool({
+  ...reads,
+  name: "search_failure_modes",
+  title: "Search failure modes",
+  description: "Find failure modes by a symptom, a gas or an IEC code, best match first.",
+  input: { query: text('Plain words, such as "arcing" or "C2H4".') },
+  output: { items: paged(record(failureModeShape)) },
+  run: async ({ query }, context) => (await grid()).searchModes(await context.workspace(), query),
+});
+
+const getSensorCorrelation = defineTool({
+  ...reads,
+  name: "get_sensor_correlation",
+  title: "Link a failure mode to sensors",
+  description:
+    "The gases, sensors and tests that reveal a failure mode. With an asset_id, also which of them that asset has and what they show.",
+  input: { failure_mode_id: text("From list_failure_modes, or an IEC code such as T2."), asset_id: optional(assetId) },
+  output: correlationShape,
+  run: async (args, context) => (await grid()).correlate(args, context),
+});
+
+const getDgaRecord = defineTool({
+  ...reads,
+  name: "get_dga_record",
+  title: "Get oil samples",
+  description: "A unit's newest gas sample with every column that the lab gave, and its history, newest first.",
+  input: { asset_id: assetId, compartment },
+  output: { ...sampleRecordShape, history: paged(record(sampleShape)) },
+  async run(args, context) {
+    const { getSampleRecord, openInventory } = await grid();
+    return getSampleRecord(await openInventory(context), args);
+  },
+});
+
+const analyzeDga = defineTool({
+  ...analyses,
+  name: "analyze_dga",
+  title: "Diagnose a gas sample",
+  description:
+    "Diagnose one dissolved gas sample by IEC 60599, Rogers, Doernenburg, key gas and Duval's triangles and pentagons; fault is their consensus. " +
+    "Give the five key gases in ppm, or only an asset_id for its newest sample.",
+  input: {
+    h2: gas("Hydrogen."),
+    ch4: gas("Methane."),
+    c2h2: gas("Acetylene."),
+    c2h4: gas("Ethylene."),
+    c2h6: gas("Ethane."),
+    co: gas("Carbon monoxide."),
+    co2: gas("Carbon dioxide."),
+    o2: gas("Oxygen; with n2 it picks the IEEE limits."),
+    n2: gas("Nitrogen."),
+    asset_id: optional(assetId),
+    fluid: optional(text("mineral (the default), ester or silicone.")),
+    compartment,
+  },
+  output: gasAnalysisShape,
+  run: async (args, context) => (await grid()).analyzeGas(args, context),
+});
+
+const assessTransformer = defineTool({
+  ...analyses,
+  name: "assess_transformer",
+  title: "Assess a transformer",
+  description:
+    "One unit over its whole oil history: IEEE status, fault, when to resample, oil and paper condition, health index and chance of failure, beside the lab's verdict.",
+  input: { asset_id: assetId, compartment, assumptions: whatIf },
+  output: assessmentShape,
+  async run(args, context) {
+    const { assessTransformer, openInventory } = await grid();
+    return assessTransformer(await openInventory(context, args.assumptions), args);
+  },
+});
+
+const fleetTriage = defineTool({
+  ...analyses,
+  name: "fleet_triage",
+  title: "Triage the fleet",
+  description:
+    "Which transformers need attention, and why: every unit in service ranked on its oil samples, most urgent first. " +
+    "where also takes status, fault, urgency, overdue and change.",
+  input: {
+    where,
+    since: optional(isoDate("Also say what has changed since this date.")),
+    list: withDefault(choice(["ranked", "out_of_service", "unassessable"], "Which units items holds."), "ranked"),
+    assumptions: whatIf,
+  },
+  output: { ...triageShape, items: paged(record(triageRowShape), MAX_LIMIT) },
+  async run(args, context) {
+    const { openInventory, triageFleet } = await grid();
+    return triageFleet(await openInventory(context, args.assumptions), args, context);
+  },
+});
+
+export const fmsrTools: readonly Tool[] = [
+  listFailureModes,
+  searchFailureModes,
+  getSensorCorrelation,
+  getDgaRecord,
+  analyzeDga,
+  assessTransformer,
+  fleetTriage,
+];

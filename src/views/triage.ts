@@ -1,0 +1,61 @@
+/** A fleet's triage, for a terminal. */
+import type { Triage, TriageRow } from "../analysis/grid/triage.js";
+import { terminalTable, wrapped } from "./terminal.js";
+import { counted, grouped, plainText } from "./text.js";
+
+const MOST_ROWS = 25;
+
+function unitTable(rows: readonly TriageRow[], hasSince: boolean): string {
+  const [header, ...lines] = terminalTable(rows, [
+    { title: "#", cell: (_row, index) => String(index + 1), isNumber: true },
+    { title: "Asset", cell: (row) => row.asset_id, isWhole: true },
+    { title: "Name", cell: (row) => row.name },
+    { title: "Status", cell: (row) => (row.status === "unknown" ? "n/a" : String(row.status)) },
+    { title: "Fault", cell: (row) => row.fault },
+    { title: "Urgency", cell: (row) => row.urgency },
+    { title: "Sample by", cell: (row) => `${row.next_sample_date}${row.overdue ? " overdue" : ""}` },
+    ...(hasSince ? [{ title: "Change", cell: (row: TriageRow) => row.change!.replace("_", " ") }] : []),
+  ]).split("\n");
+  return [header, ...lines.flatMap((line, index) => [line, wrapped(rows[index]!.reason, " ".repeat(8))])].join("\n");
+}
+
+const tally = (counts: Record<string, number>): string =>
+  Object.entries(counts)
+    .flatMap(([name, count]) => (count > 0 ? `${grouped(count)} ${name.replace("_", " ")}` : []))
+    .join(", ");
+
+export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: boolean): string {
+  const { items, counts, since, compartments_to_check: compartments } = triage;
+  const shown = showsAll
+    ? items
+    : items.filter(({ urgency, change }) => urgency !== "routine" || change === "better").slice(0, MOST_ROWS);
+  const apart = (title: string, list: "out_of_service" | "unassessable"): string[] => {
+    const ids = triage[list].map(({ asset_id: id }) => id).join(", ");
+    return counts[list]
+      ? [wrapped(`${title} (${counts[list]}): ${ids}${counts[list] > triage[list].length ? " and more" : ""}`)]
+      : [];
+  };
+  const sections = [
+    triage.notes.map((note) => wrapped(note, "Note: ")),
+    [
+      wrapped(
+        `${counted(items.length, "unit")} ranked as of ${triage.as_of}: ${tally(triage.by_urgency) || "none"}. Overdue for a sample: ${counts.overdue}.`,
+      ),
+      ...(triage.by_change ? [wrapped(`Since ${since}: ${tally(triage.by_change) || "none"}.`)] : []),
+    ],
+    [
+      ...(shown.length > 0 ? [unitTable(shown, since !== undefined)] : []),
+      ...(shown.length < items.length ? [`  and ${grouped(items.length - shown.length)} more; --all shows them.`] : []),
+    ],
+    compartments.length > 0
+      ? [
+          "Other compartments to check",
+          ...compartments.map((each) =>
+            wrapped(each.reason, plainText(`  ${each.asset_id} ${each.compartment}, ${each.urgency}: `)),
+          ),
+        ]
+      : [],
+    [...apart("Cannot be assessed", "unassessable"), ...apart("Out of service", "out_of_service")],
+  ];
+  return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+}
