@@ -1,5 +1,5 @@
 /** Which files are in the workspace, and which paths a tool argument may name. */
-import { readdirSync, realpathSync, type Stats, statSync } from "node:fs";
+import { type Dirent, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
 import { REPORTS_FOLDER, type Site } from "./site.js";
@@ -7,6 +7,7 @@ import { REPORTS_FOLDER, type Site } from "./site.js";
 const MAX_FOLDER_DEPTH = 4;
 const MAX_ENTRIES = 10_000;
 const TABLE_NAME = /\.(csv|tsv|txt|dat|tab)$/i;
+const PASSED_OVER = /^[.~]|^(node_modules|__MACOSX|lost\+found|System Volume Information|\$RECYCLE\.BIN)$/;
 export const WORKBOOK_NAME = /\.(xlsx|xlsm|xls|ods)$/i;
 
 export function statOf(path: string): Stats | undefined {
@@ -22,23 +23,38 @@ export function workspaceName(site: Site, path: string): string {
   return relative(site.workspace, resolve(site.workspace, path.replaceAll("\\", "/"))).replaceAll(sep, "/");
 }
 
-/** The files that may hold tables, in a stable order. Hidden folders, links to folders and our own output are passed over. */
+function entriesIfReadable(folder: string): Dirent[] | undefined {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * The files that may hold tables, in a stable order. Hidden folders, links to folders and our own output are passed over.
+ * A subfolder that cannot be opened is listed itself, so that it is reported as unread.
+ */
 export function listTableFiles(site: Site): string[] {
   const found: string[] = [];
   const ours = [site.state, join(site.workspace, REPORTS_FOLDER)];
   let seen = 0;
-  const visit = (folder: string, depth: number): void => {
-    for (const entry of readdirSync(folder, { withFileTypes: true })) {
+  const visit = (folder: string, entries: readonly Dirent[], depth: number): void => {
+    for (const entry of entries) {
       if (++seen > MAX_ENTRIES) throw new Error(`it holds over ${MAX_ENTRIES} files`);
       const path = join(folder, entry.name);
-      if (/^[.~]|^(node_modules|__MACOSX)$/.test(entry.name)) continue;
+      if (PASSED_OVER.test(entry.name)) continue;
       if (!entry.isDirectory()) {
         if (TABLE_NAME.test(entry.name) || WORKBOOK_NAME.test(entry.name)) found.push(workspaceName(site, path));
-      } else if (depth < MAX_FOLDER_DEPTH && !ours.includes(path)) visit(path, depth + 1);
+      } else if (depth < MAX_FOLDER_DEPTH && !ours.includes(path)) {
+        const inside = entriesIfReadable(path);
+        if (inside) visit(path, inside, depth + 1);
+        else found.push(workspaceName(site, path));
+      }
     }
   };
   try {
-    visit(site.workspace, 1);
+    visit(site.workspace, readdirSync(site.workspace, { withFileTypes: true }), 1);
   } catch (error) {
     const why = isMissingFile(error) ? "there is no such folder" : messageOf(error);
     const fix = "Point --workspace at a folder that holds just your asset files.";

@@ -46,22 +46,26 @@ export class Stack {
 
   /** The files' own columns by header, for records whose first row `originOf` gives. */
   ownFields(originOf: (record: number) => number): Map<string, Field> {
-    const headers = new Set(this.sources.flatMap((source) => [...source.ownFields.keys()]));
-    const fieldFor = (header: string): Field => {
-      const parts = this.sources.map((source) => source.ownFields.get(header));
+    const partsByHeader = new Map<string, Map<number, Field>>();
+    for (const [index, source] of this.sources.entries()) {
+      for (const [header, part] of source.ownFields) {
+        partsByHeader.set(header, (partsByHeader.get(header) ?? new Map<number, Field>()).set(index, part));
+      }
+    }
+    const fieldFor = (parts: ReadonlyMap<number, Field>): Field => {
       return {
-        cell: (record) => this.find(originOf(record), (index, row) => parts[index]?.cell(row) ?? undefined) ?? null,
+        cell: (record) => this.find(originOf(record), (index, row) => parts.get(index)?.cell(row) ?? undefined) ?? null,
         scale: () => {
-          const scales = parts.map((part) => part?.scale?.());
+          const scales = new Map([...parts].map(([index, part]) => [index, part.scale?.()]));
           const known = (index: number, row: number): number | undefined => {
-            const value = scales[index]?.at(row);
+            const value = scales.get(index)?.at(row);
             return Number.isNaN(value) ? undefined : value;
           };
-          const first = scales.find(Boolean);
+          const first = [...scales.values()].find(Boolean);
           return first && { isDate: first.isDate, at: (record) => this.find(originOf(record), known) ?? Number.NaN };
         },
       };
     };
-    return new Map([...headers].map((header) => [header, fieldFor(header)]));
+    return new Map([...partsByHeader].map(([header, parts]) => [header, fieldFor(parts)]));
   }
 }
