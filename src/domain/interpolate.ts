@@ -1,11 +1,12 @@
 /** Straight lines between points that are sorted by x, held level beyond both ends. */
 export function interpolate(points: readonly (readonly [x: number, y: number])[], x: number): number {
-  let [x0, y0] = points[0]!;
-  if (x <= x0) return y0;
-  for (const [x1, y1] of points) {
-    if (x <= x1) return y0 + ((y1 - y0) * (x - x0)) / (x1 - x0);
-    x0 = x1;
-    y0 = y1;
+  // Indexed, since this runs several times for each asset and destructuring an array is slow.
+  let left = points[0]!;
+  if (x <= left[0]) return left[1];
+  for (let index = 1; index < points.length; index++) {
+    const right = points[index]!;
+    if (x <= right[0]) return left[1] + ((right[1] - left[1]) * (x - left[0])) / (right[0] - left[0]);
+    left = right;
   }
-  return y0;
+  return left[1];
 }

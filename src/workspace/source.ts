@@ -14,6 +14,18 @@ import { compileWhere, type Field } from "./where.js";
 /** Words that say "no value" in a column of numbers or dates. */
 const NOT_KNOWN = /^(unknown|unk|none|tb[cd]|not (known|available|applicable|rated|assessed)|\?+)$/i;
 
+function usedCodes(codes: Uint32Array, count: number, leftOut: Uint8Array): Uint8Array {
+  const isUsed = new Uint8Array(count);
+  for (let row = 0; row < codes.length; row++) if (!leftOut[row]) isUsed[codes[row]!] = 1;
+  return isUsed;
+}
+
+function byRow(codes: Uint32Array, numbers: Float64Array, leftOut: Uint8Array): Float64Array {
+  const result = new Float64Array(codes.length).fill(Number.NaN);
+  for (let row = 0; row < codes.length; row++) if (!leftOut[row]) result[row] = numbers[codes[row]!]!;
+  return result;
+}
+
 export class Source<K extends Kind = Kind> {
   readonly entry: SourceEntry;
   readonly rows: number;
@@ -39,7 +51,10 @@ export class Source<K extends Kind = Kind> {
     for (const [field, column] of [...settled, ...matchColumns(table.columns, kind, settled)]) {
       if (column) this.#mapped.set(field, column);
     }
-    const matches = compileWhere(this.ownFields, this.entry.where ?? {});
+    if (this.entry.where) this.#keepOnly(compileWhere(this.ownFields, this.entry.where));
+  }
+
+  #keepOnly(matches: (row: number) => boolean): void {
     for (let row = 0; row < this.rows; row++) if (!matches(row)) this.skip(row, 'not matched by its "where" setting');
   }
 
@@ -114,22 +129,28 @@ export class Source<K extends Kind = Kind> {
 
   /** Parses each distinct value of the rows that are in. The result is indexed as `column.values` is. */
   parseEach<T>(column: Column, parse: (cell: string) => T | undefined): (T | undefined)[] {
-    const isUsed = new Uint8Array(column.values.length);
-    for (let row = 0; row < this.rows; row++) if (this.isIn(row)) isUsed[column.codes[row]!] = 1;
+    const isUsed = usedCodes(column.codes, column.values.length, this.#leftOut);
     return column.values.map((cell, code) => (isUsed[code] && cell !== "" ? parse(cell) : undefined));
   }
 
   /** Spreads the distinct values over the rows, and reports the filled cells that gave NaN. Null is a known blank. */
   spread(column: Column, values: readonly (number | null)[], expected: string): Float64Array {
-    const result = new Float64Array(this.rows).fill(Number.NaN);
+    const { values: cells, codes } = column;
+    const numbers = new Float64Array(values.length);
+    const badCodes = new Set<number>();
+    values.forEach((value, code) => {
+      numbers[code] = value ?? Number.NaN;
+      if (Number.isNaN(value) && cells[code] !== "" && !NOT_KNOWN.test(cells[code]!)) badCodes.add(code);
+    });
+    if (badCodes.size > 0) this.#reportUnused(column, badCodes, expected);
+    return byRow(codes, numbers, this.#leftOut);
+  }
+
+  #reportUnused(column: Column, badCodes: ReadonlySet<number>, expected: string): void {
+    const { codes } = column;
     const badRows: number[] = [];
-    for (let row = 0; row < this.rows; row++) {
-      const value = values[column.codes[row]!];
-      if (!this.isIn(row) || value === null) continue;
-      if (!Number.isNaN(value)) result[row] = value!;
-      else if (column.at(row) !== "" && !NOT_KNOWN.test(column.at(row))) badRows.push(row);
-    }
-    if (badRows.length === 0) return result;
+    for (let row = 0; row < codes.length; row++) if (badCodes.has(codes[row]!) && this.isIn(row)) badRows.push(row);
+    if (badRows.length === 0) return;
 
     const examples = [...new Set(badRows.slice(0, 1000).map((row) => quote(column.at(row))))].slice(0, 3).join(", ");
     const lines = atLines(
@@ -139,7 +160,6 @@ export class Source<K extends Kind = Kind> {
     const sentence = `${column.header}: ${counted(badRows.length, "value")} left unused, not being ${expected} (${examples}; ${lines}).`;
     if (badRows.length > this.rows / 2) this.report.warn(sentence);
     else this.report.problem(sentence);
-    return result;
   }
 
   /** Gives up on a column until the user adds a setting, and says which. */

@@ -22,8 +22,12 @@ class Tally {
   constructor(private readonly parent?: Tally) {}
 
   child(key: string | number | undefined): Tally {
-    if (!this.children.has(key)) this.children.set(key, new Tally(this));
-    return this.children.get(key)!;
+    let child = this.children.get(key);
+    if (!child) {
+      child = new Tally(this);
+      this.children.set(key, child);
+    }
+    return child;
   }
 
   add(failures: number, exposure: number): void {
@@ -94,36 +98,41 @@ interface Evidence {
   checkpoint(): void;
 }
 
+/** What the records say of one family. The three lists have an entry for each asset. */
+interface Family {
+  all: Tally;
+  recent: Tally;
+  defaultWhenNew: number;
+  cohorts: Tally[];
+  counts: number[];
+  exposures: number[];
+}
+
+function addAsset(families: Map<string, Family>, asset: Asset, index: number, evidence: Evidence): void {
+  const { failures, years } = evidence.historyOf(asset, index);
+  if (years === 0) return;
+  const { extent, endOfLifeRate } = evidence.valuationOf(asset);
+  let family = families.get(asset.family);
+  if (!family) {
+    const defaultWhenNew = endOfLifeRate * RATE_WHEN_NEW;
+    family = { all: new Tally(), recent: new Tally(), defaultWhenNew, cohorts: [], counts: [], exposures: [] };
+    families.set(asset.family, family);
+  }
+  const cohort = cohortOf(family.all, asset);
+  cohort.add(failures, extent * years);
+  const recentSince = evidence.recordsEnd - RECENT_YEARS * DAYS_PER_YEAR;
+  if ((asset.installed ?? -Infinity) >= recentSince) family.recent.add(failures, extent * years);
+  family.cohorts.push(cohort);
+  family.counts.push(failures);
+  family.exposures.push(extent * years);
+}
+
 /** A fit for each family that has any failure on record. */
 export function fitBreakHistory(fleet: Fleet, evidence: Evidence): Map<string, FamilyFit> {
-  type Family = {
-    all: Tally;
-    recent: Tally;
-    defaultWhenNew: number;
-    cohorts: Tally[];
-    counts: number[];
-    exposures: number[];
-  };
   const families = new Map<string, Family>();
-  const recentSince = evidence.recordsEnd - RECENT_YEARS * DAYS_PER_YEAR;
   for (let index = 0; index < fleet.count; index++) {
     if (index % 4096 === 0) evidence.checkpoint();
-    const asset = fleet.asset(index);
-    const { failures, years } = evidence.historyOf(asset, index);
-    if (years === 0) continue;
-    const { extent, endOfLifeRate } = evidence.valuationOf(asset);
-    let family = families.get(asset.family);
-    if (!family) {
-      const defaultWhenNew = endOfLifeRate * RATE_WHEN_NEW;
-      family = { all: new Tally(), recent: new Tally(), defaultWhenNew, cohorts: [], counts: [], exposures: [] };
-      families.set(asset.family, family);
-    }
-    const cohort = cohortOf(family.all, asset);
-    cohort.add(failures, extent * years);
-    if ((asset.installed ?? -Infinity) >= recentSince) family.recent.add(failures, extent * years);
-    family.cohorts.push(cohort);
-    family.counts.push(failures);
-    family.exposures.push(extent * years);
+    addAsset(families, fleet.asset(index), index, evidence);
   }
 
   const fits = new Map<string, FamilyFit>();

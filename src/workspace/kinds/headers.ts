@@ -9,8 +9,10 @@ export interface Header {
   key: string;
   /** The same with the unit, which may after all be part of the name, as in "install year". */
   fullKey: string;
+  /** Both keys, and then both without a leading word such as "pipe". */
+  spellings: readonly string[];
   /** Words in brackets or at the end that may give a unit, in lower case. */
-  unitWords: string[];
+  unitWords: readonly string[];
   currency: string | undefined;
   /** Shapefiles cut names to ten characters. */
   mayBeCut: boolean;
@@ -19,7 +21,17 @@ export interface Header {
 /** Words that may lead a header without changing which field it is. */
 const QUALIFIERS = /^(asset|equipment|watermain|pipe|main|segment|deck|nominal|current|estimated|est|total)+/;
 
-export function readHeader(header: string): Header {
+const MAX_REMEMBERED = 4096;
+/** Each header is tried against every field of every kind. */
+const remembered = new Map<string, Header>();
+
+export function readHeader(header: string): Readonly<Header> {
+  if (remembered.size > MAX_REMEMBERED) remembered.clear();
+  if (!remembered.has(header)) remembered.set(header, parseHeader(header));
+  return remembered.get(header)!;
+}
+
+function parseHeader(header: string): Header {
   const marks = header.match(/[$€£¥₹%]/g) ?? [];
   const bracketed = wordsOf((header.match(/[([][^)\]]*[)\]]/g) ?? []).join(" "));
   const words = wordsOf(header.replace(/[([][^)\]]*[)\]]/g, " ")).split(" ");
@@ -30,9 +42,11 @@ export function readHeader(header: string): Header {
   const stated = [...trailing, ...bracketed.split(" "), ...marks].filter(
     (word, at, all) => word && (word !== "in" || at === all.length - 1 || all[at + 1] === ""),
   );
+  const key = words.join("");
   return {
-    key: words.join(""),
+    key,
     fullKey,
+    spellings: [fullKey, key, fullKey.replace(QUALIFIERS, ""), key.replace(QUALIFIERS, "")],
     unitWords: stated.filter((word) => !currencyOf(word)),
     currency: stated.map(currencyOf).find(Boolean),
     mayBeCut: header.length === 10,
@@ -42,8 +56,7 @@ export function readHeader(header: string): Header {
 export const CUT_SHORT = 1000;
 
 /** How well a header names a field: lower is better, and undefined is not at all. */
-export function rankOf({ key, fullKey, mayBeCut }: Header, { names }: FieldSpec): number | undefined {
-  const keys = [fullKey, key, fullKey.replace(QUALIFIERS, ""), key.replace(QUALIFIERS, "")];
+export function rankOf({ spellings: keys, mayBeCut }: Header, { names }: FieldSpec): number | undefined {
   const exact = names.findIndex((name) => keys.includes(name));
   if (exact !== -1) return exact * 2 + Number(!keys.slice(0, 2).includes(names[exact]!));
   const cut = mayBeCut ? names.findIndex((name) => keys.some((each) => each.length >= 5 && name.startsWith(each))) : -1;

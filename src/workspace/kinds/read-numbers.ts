@@ -23,7 +23,7 @@ export interface Measure {
   /** For a measure that has no meaning without a unit. */
   unstated?: {
     /** The unit that these bare values settle, with the reason. */
-    infer(values: number[]): { unit: string; because: string } | undefined;
+    infer(sorted: Float64Array): { unit: string; because: string } | undefined;
     choices: string[];
   };
 }
@@ -82,13 +82,24 @@ function settleMark(
   return source.needsSetting(column, why, [{ decimal: "." }, { decimal: "," }]) ?? null;
 }
 
+/** A sample of the values above zero that carry no unit, in order of size. */
+function bareValues({ codes }: Column, quantities: Quantities, written: readonly number[]): Float64Array {
+  const bare: number[] = [];
+  const step = Math.ceil(codes.length / 20_000);
+  for (let row = 0; row < codes.length; row += step) {
+    const code = codes[row]!;
+    if (quantities[code]?.unit === "" && written[code]! > 0) bare.push(written[code]!);
+  }
+  return new Float64Array(bare).sort();
+}
+
 /** The factor for cells that carry no unit of their own. Undefined, with a message, if nothing settles it. */
 function settleUnit<K extends Kind>(
   source: Source<K>,
   field: FieldOf<K>,
   measure: Measure,
-  bare: number[],
-  own: Set<string>,
+  quantities: Quantities,
+  written: readonly number[],
 ): number | undefined {
   const column = source.column(field)!;
   const { units, unstated } = measure;
@@ -114,8 +125,8 @@ function settleUnit<K extends Kind>(
   if (stated) return units.get(stated);
   if (!unstated) return 1;
 
-  const [ownUnit] = own;
-  if (bare.length === 0) return units.get(ownUnit ?? "") ?? 1;
+  const bare = bareValues(column, quantities, written);
+  if (bare.length === 0) return units.get(quantities.find((each) => each && units.has(each.unit))?.unit ?? "") ?? 1;
   const inferred = unitWords.length === 0 ? unstated.infer(bare) : undefined;
   if (!inferred) return ask("its unit is not stated, and its values do not settle it", unstated.choices);
   if (inferred.because) source.report.infer(`${column.header}: the unit is ${inferred.unit}, ${inferred.because}.`);
@@ -136,20 +147,7 @@ export function readNumbers<K extends Kind>(
   if (mark === null) return undefined;
 
   const written = quantities.map((quantity) => (quantity ? numberIn(quantity, mark) : Number.NaN));
-  const bare: number[] = [];
-  for (let row = 0; row < source.rows; row += Math.ceil(source.rows / 20_000)) {
-    const code = column.codes[row]!;
-    if (quantities[code]?.unit === "" && written[code]! > 0) bare.push(written[code]!);
-  }
-  const ownUnits = new Set<string>();
-  for (const quantity of quantities) if (quantity && measure.units.has(quantity.unit)) ownUnits.add(quantity.unit);
-  const factor = settleUnit(
-    source,
-    field,
-    measure,
-    bare.sort((a, b) => a - b),
-    ownUnits,
-  );
+  const factor = settleUnit(source, field, measure, quantities, written);
   if (factor === undefined) return undefined;
 
   if (isMoney) {

@@ -80,6 +80,15 @@ function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, 
   );
 }
 
+function marksByRow(source: Source<"assets">, { codes }: Column, marks: readonly (number | undefined)[]): number[] {
+  const found: number[] = [];
+  for (let row = 0; row < codes.length; row++) {
+    const mark = marks[codes[row]!];
+    if (mark !== undefined && source.isIn(row)) found.push(mark);
+  }
+  return found;
+}
+
 /** Levels from 1 to 5, NaN where there is none. */
 export function readScale(source: Source<"assets">, field: ScaleField): Float64Array | undefined {
   const column = source.column(field);
@@ -88,11 +97,7 @@ export function readScale(source: Source<"assets">, field: ScaleField): Float64A
   const patterns = WORDS[field].map((words) => new RegExp(`^(\\d+ )?(${words})( \\d+| condition)?$`));
   const levels = source.parseEach(column, (cell) => patterns.findIndex((pattern) => pattern.test(wordsOf(cell))) + 1);
   const marks = source.parseEach(column, markOf);
-  const rowMarks: number[] = [];
-  for (let row = 0; row < source.rows; row++) {
-    const code = column.codes[row]!;
-    if (marks[code] !== undefined && source.isIn(row)) rowMarks.push(marks[code]);
-  }
+  const rowMarks = marksByRow(source, column, marks);
   const ends =
     configuredEnds(source, field) ?? (rowMarks.length > 0 ? inferEnds(source, field, column, rowMarks) : undefined);
 

@@ -7,9 +7,9 @@ import { type Measure, readNumbers } from "./read-numbers.js";
 const INCH_SIZES = new Set([2, 3, 4, 6, 8, 12, 14, 18, 24, 36, 42, 48, 54, 66, 72]);
 const IMPERIAL = new Set(["in", "ft"].map((unit) => MILLIMETRES.get(unit)));
 
-const quantile = (sorted: readonly number[], share: number): number => sorted[Math.floor((sorted.length - 1) * share)]!;
+const quantile = (sorted: Float64Array, share: number): number => sorted[Math.floor((sorted.length - 1) * share)]!;
 
-function diameterUnit(sizes: number[]): { unit: string; because: string } | undefined {
+function diameterUnit(sizes: Float64Array): { unit: string; because: string } | undefined {
   const median = quantile(sizes, 0.5);
   const because = `since diameters such as ${median} are standard in no other`;
   if (quantile(sizes, 0.75) >= 100 && quantile(sizes, 0.1) >= 15) return { unit: "mm", because };

@@ -15,7 +15,7 @@ const MONTHS = "january february march april may june july august september octo
 const TIME =
   /(?:,? (?:at )?|t|:)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]\.?m\.?)? ?(?:[a-z]{1,4})? ?(?:[+-]\d\d?(?::?\d\d)?)?$|(?<=\d)t\d{4,6}z?$/;
 /** What databases write, and so most of any large file. */
-const YEAR_FIRST = /^([12]\d{3})[-/](\d\d)[-/](\d\d)(?:[ T]\d\d:[\d:.+Z-]+)?$/;
+const YEAR_FIRST = /^[12]\d{3}[-/]\d\d[-/]\d\d(?:[ T]\d\d:[\d:.+Z-]+)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 /** Spreadsheets count days from here, and write it, or the day after, for "no date". */
 const SPREADSHEET_ZERO = dayOf(1899, 12, 30)!;
@@ -55,8 +55,9 @@ function fromNumber(digits: string, asOf: Day): DateReading | undefined {
 
 export function parseDate(cell: string, asOf: Day): DateReading | undefined {
   if (cell.length > 64) return undefined;
-  const [, year, month, dayOfMonth] = YEAR_FIRST.exec(cell) ?? [];
-  if (year) return certain(dayFrom(year, Number(month), Number(dayOfMonth), asOf));
+  if (YEAR_FIRST.test(cell)) {
+    return certain(dayFrom(cell.slice(0, 4), Number(cell.slice(5, 7)), Number(cell.slice(8, 10)), asOf));
+  }
   const text = cell.toLowerCase().replace(/\s+/g, " ").replace(TIME, "").replace(WEEKDAY, "");
   if (/^[12],\d{3}$/.test(text)) return fromNumber(text.replace(",", ""), asOf);
   // 2020.5 and 2020.05 are a year and a month or a fraction, not a day count.

@@ -49,13 +49,11 @@ export function isAmbiguous({ withDot, withComma }: Quantity): boolean {
 }
 
 /** The decimal marks that some of these can only be read with. */
-export function provenMarks(quantities: Iterable<Quantity | undefined>): DecimalMark[] {
-  const marks = new Set<DecimalMark>();
-  for (const quantity of quantities) {
-    if (Number.isNaN(quantity?.withComma)) marks.add(".");
-    else if (Number.isNaN(quantity?.withDot)) marks.add(",");
-  }
-  return [...marks];
+export function provenMarks(quantities: readonly (Quantity | undefined)[]): DecimalMark[] {
+  const marks: DecimalMark[] = [];
+  if (quantities.some((quantity) => Number.isNaN(quantity?.withComma))) marks.push(".");
+  if (quantities.some((quantity) => Number.isNaN(quantity?.withDot))) marks.push(",");
+  return marks;
 }
 
 /** Its value under a mark. Without a mark, its only possible value, or NaN if it has two. */
