@@ -1,12 +1,14 @@
 /** Where a result's figures came from: its notes, its evidence and each value that was assumed. */
-import { isoOf, yearsBetween } from "../domain/calendar.js";
+import { yearsBetween } from "../domain/calendar.js";
 import type { Asset } from "../domain/risk/asset.js";
-import { type Assumptions, isPipe } from "../domain/risk/assumptions.js";
+import { isPipe } from "../domain/risk/assumptions.js";
 import type { Assessment } from "../domain/risk/model.js";
 import type { Valuation } from "../domain/risk/valuation.js";
 import type { AssetClass } from "../domain/vocabulary.js";
 import { counted, grouped } from "../views/text.js";
 import type { Warning } from "../workspace/report.js";
+import { allAssumptions, valuationAssumptions } from "./assumed.js";
+import { doubtsAboutPrices, doubtsAboutRecords } from "./doubts.js";
 import type { Inventory } from "./inventory.js";
 import type { Portfolio } from "./portfolio.js";
 
@@ -20,75 +22,6 @@ export function warningNotes(warnings: readonly Warning[]): string[] {
   return more > 0 ? [...notes, `describe_workspace lists ${counted(more, "more problem")} with the files.`] : notes;
 }
 
-/** The default figures for some classes, in the workspace's currency. */
-function defaultsByType({ profiles, exchange_rate: rate }: Assumptions, classes: Iterable<AssetClass>): Figures[] {
-  const money = (dollars: number): number => Number((dollars * rate).toPrecision(12));
-  return [...classes].map((type) => {
-    const profile = profiles[type];
-    const price = isPipe(profile)
-      ? {
-          cost_per_m_by_diameter_mm: Object.fromEntries(
-            profile.cost_per_m_by_diameter_mm.map(([mm, cost]) => [mm, money(cost)]),
-          ),
-          typical_diameter_mm: profile.typical_diameter_mm,
-          typical_length_m: profile.typical_length_m,
-        }
-      : { cost_each: money(profile.cost_each), ...(profile.by_voltage_kv && { by_voltage_kv: profile.by_voltage_kv }) };
-    return {
-      type,
-      life_years: profile.life_years,
-      failure_rate_at_end_of_life: profile.failure_rate_at_end_of_life,
-      repair_cost: money(profile.repair_cost),
-      consequence_cost: money(profile.consequence_cost),
-      setup_cost: money(profile.setup_cost),
-      ...price,
-    };
-  });
-}
-
-/** Classes that share an intervention share its row. */
-function interventionsOf({ profiles }: Assumptions, classes: Iterable<AssetClass>): Figures[] {
-  const rows = new Map<string, Figures & { types: string[] }>();
-  for (const type of classes) {
-    for (const { effect_years: years, ...work } of profiles[type].interventions) {
-      const key = JSON.stringify([years, work]);
-      if (!rows.get(key)?.types.push(type))
-        rows.set(key, { types: [type], ...work, effect_years: years ?? "expected life" });
-    }
-  }
-  return [...rows.values()];
-}
-
-function valuationAssumptions(assumptions: Assumptions, classes: Iterable<AssetClass>): Figures {
-  return {
-    as_of: assumptions.as_of,
-    currency: assumptions.currency,
-    exchange_rate: assumptions.exchange_rate,
-    cost_per_customer: assumptions.cost_per_customer * assumptions.exchange_rate,
-    consequence_factor_by_criticality: assumptions.consequence_factor_by_criticality.map(([, factor]) => factor),
-    overrides: assumptions.overrides,
-    defaults: defaultsByType(assumptions, classes),
-  };
-}
-
-export function allAssumptions(
-  { inventory: { assumptions }, model: { period } }: Portfolio,
-  classes: ReadonlySet<AssetClass>,
-): Figures {
-  return {
-    ...valuationAssumptions(assumptions, classes),
-    records_from: period ? isoOf(period.from) : (assumptions.records_from ?? null),
-    records_to: period ? isoOf(period.to) : (assumptions.records_to ?? null),
-    discount_rate: assumptions.discount_rate,
-    discounting: "real terms, from each year's end",
-    break_growth: assumptions.break_growth,
-    rehab_break_weight: assumptions.rehab_break_weight,
-    min_renewal_length_m: assumptions.min_renewal_length_m,
-    life_used_by_condition: assumptions.life_used_by_condition.map(([, used]) => used),
-    interventions: interventionsOf(assumptions, classes),
-  };
-}
-
 /** Counts what was assumed, over the assets behind one result. */
 class CostTally {
   readonly classes = new Set<AssetClass>();
@@ -97,17 +30,24 @@ class CostTally {
   #defaultFailure = 0;
   #unsizedPipes = 0;
   #overridesUnused = 0;
+  #oddCosts = 0;
+
+  get assumesFailureCost(): boolean {
+    return this.#defaultFailure > 0;
+  }
 
   add(asset: Asset, valuation: Valuation, uses = { replacementCost: true, failureCost: true }): void {
     this.assets++;
     this.classes.add(asset.assetClass);
+    if (uses.replacementCost && valuation.isCostOdd) this.#oddCosts++;
     if (valuation.overrideUnused) this.#overridesUnused++;
     if (uses.replacementCost && valuation.replacementCostFrom === "default") this.#defaultReplacement++;
     if (uses.failureCost && valuation.failureCostFrom === "default") this.#defaultFailure++;
     if (uses.failureCost && isPipe(valuation.profile) && asset.lengthM === undefined) this.#unsizedPipes++;
   }
 
-  notes({ currency }: Assumptions): string[] {
+  notes(inventory: Inventory): string[] {
+    const { currency } = inventory.assumptions;
     const share = (count: number): string =>
       this.assets === 1
         ? ""
@@ -128,7 +68,12 @@ class CostTally {
     }
     if (this.#unsizedPipes > 0)
       notes.push(`A typical length is assumed for ${counted(this.#unsizedPipes, "pipe")} with none in the files.`);
-    return notes;
+    if (this.#oddCosts > 0) {
+      notes.push(
+        `The files give ${counted(this.#oddCosts, "pipe")} a replacement cost over ten times from the usual. Check that the column is not an original price, or a price a metre.`,
+      );
+    }
+    return [...notes, ...inventory.workspace.memo.get(`doubts ${inventory.key}`, () => doubtsAboutPrices(inventory))];
   }
 }
 
@@ -143,7 +88,7 @@ export function assetCaveats(
     tally.add(asset, inventory.valuationOf(asset));
   }
   return {
-    notes: [...tally.notes(inventory.assumptions), ...notes, ...warningNotes(inventory.workspace.warnings)],
+    notes: [...tally.notes(inventory), ...notes, ...warningNotes(inventory.workspace.warnings)],
     assumptions: valuationAssumptions(inventory.assumptions, tally.classes),
   };
 }
@@ -160,6 +105,7 @@ export class RiskTally {
   readonly #models = new Map<string, Map<string, number>>();
   #unknown = 0;
   #byBreaks = 0;
+  #byHistory = 0;
 
   constructor(private readonly portfolio: Portfolio) {}
 
@@ -169,6 +115,7 @@ export class RiskTally {
     this.#costs.add(asset, valuation, { replacementCost: isAssessed && !hasOwnOptions, failureCost: isAssessed });
     if (!isAssessed) this.#unknown++;
     if (outlook?.model === "break_history") this.#byBreaks++;
+    if (outlook?.history) this.#byHistory++;
     const model = outlook?.model ?? "unknown";
     const counts = this.#models.get(asset.family) ?? new Map<string, number>();
     this.#models.set(asset.family, counts.set(model, (counts.get(model) ?? 0) + 1));
@@ -177,21 +124,14 @@ export class RiskTally {
   caveats(notes: readonly string[]): RiskCaveats {
     const { inventory, model } = this.portfolio;
     const { period, fits } = model;
-    const ownNotes = [...this.#costs.notes(inventory.assumptions), ...notes];
+    const ownNotes = [...this.#costs.notes(inventory), ...notes];
     if (this.#unknown > 0) {
       ownNotes.push(
         `Risk is unknown, not zero, for ${counted(this.#unknown, "asset")} with no install date, condition or failure history.`,
       );
     }
-    const yearsSince = period && yearsBetween(period.to, inventory.asOf);
-    if (period && this.#byBreaks > 0) {
-      if (yearsSince! >= 1)
-        ownNotes.push(
-          `The failure records end on ${isoOf(period.to)}, ${yearsSince!.toFixed(1)} years before as_of. Failures and renewals since then are not known.`,
-        );
-      if (yearsBetween(period.from, period.to) < 3)
-        ownNotes.push("The failure records cover under three years, so the rates are rough.");
-    }
+    const uses = { history: this.#byHistory > 0, defaultFailureCost: this.#costs.assumesFailureCost };
+    ownNotes.push(...doubtsAboutRecords(this.portfolio, uses));
     // The break model reads no condition, so a doubt about it matters only where some other model is used.
     const usesCondition = this.#byBreaks < this.#costs.assets;
     const warnings = inventory.workspace.warnings.filter(({ field }) => field !== "condition" || usesCondition);
@@ -207,7 +147,7 @@ export class RiskTally {
     return {
       notes: [...ownNotes, ...warningNotes(warnings)],
       evidence: {
-        years_since_records_end: yearsSince ?? null,
+        years_since_records_end: period ? yearsBetween(period.to, inventory.asOf) : null,
         models: models.slice(0, 40),
         ...(models.length > 40 && { models_not_listed: models.length - 40 }),
       },

@@ -10,7 +10,7 @@ import type { SourceSummary } from "../workspace/report.js";
 import { readSettingsDocument, type SettingsDocument, writeSettingsDocument } from "../workspace/settings.js";
 import type { GivenAssumptions, SourceEntry } from "../workspace/settings-schema.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { allAssumptions } from "./caveats.js";
+import { allAssumptions } from "./assumed.js";
 import { inventoryOf } from "./inventory.js";
 import { openPortfolio } from "./portfolio.js";
 
@@ -106,6 +106,21 @@ export async function mapSource(
   });
 }
 
+/** A new rule adds to the saved one about the same assets, and leaves the others be. `unset` clears them all. */
+function mergedRules(saved: unknown, given: readonly Figures[]): Figures[] {
+  const subjectOf = (rule: Figures): string =>
+    JSON.stringify(
+      ["intervention_type", "type", "material", "min_diameter_mm", "max_diameter_mm"].map((key) => rule[key]),
+    ).toLowerCase();
+  const rules = new Map<string, Figures>();
+  for (const rule of [...(Array.isArray(saved) ? saved.filter(isPlainObject) : []), ...given]) {
+    const earlier = rules.get(subjectOf(rule));
+    rules.delete(subjectOf(rule));
+    rules.set(subjectOf(rule), { ...earlier, ...rule });
+  }
+  return [...rules.values()];
+}
+
 export async function setAssumptions(
   { unset = [], ...given }: GivenAssumptions & { unset?: string[] | undefined },
   context: ToolContext,
@@ -117,13 +132,11 @@ export async function setAssumptions(
       // A saved rate belongs to the currency that it was saved with.
       const dropped =
         given.currency && before.currency && given.currency !== before.currency ? [...unset, "exchange_rate"] : unset;
-      return {
-        ...document,
-        assumptions: {
-          ...Object.fromEntries(Object.entries(before).filter(([key]) => !dropped.includes(key))),
-          ...given,
-        },
-      };
+      const kept = Object.fromEntries(Object.entries(before).filter(([key]) => !dropped.includes(key)));
+      const lists = (["overrides", "interventions"] as const).flatMap((key) =>
+        given[key] ? [[key, mergedRules(kept[key], given[key])]] : [],
+      );
+      return { ...document, assumptions: { ...kept, ...given, ...Object.fromEntries(lists) } };
     };
     await changeSettings(context, change, inventoryOf);
   }

@@ -10,6 +10,7 @@ import { type RiskCaveats, RiskTally } from "./caveats.js";
 import type { Choice } from "./inventory.js";
 import { failuresWithin, type Portfolio } from "./portfolio.js";
 import type { Objective } from "./results.js";
+import { riskFields } from "./risks.js";
 
 export interface PlanRequest extends Choice {
   budget: number;
@@ -41,7 +42,11 @@ export class Menu {
     monitor: Monitor,
   ) {
     const { inventory } = portfolio;
-    const { assets, notes } = inventory.select(request, "in_service");
+    const { assets, notes } = inventory.select(
+      request,
+      "in_service",
+      riskFields(portfolio, request.horizon_months / 12),
+    );
     if (assets.length === 0) throw new ToolError("infeasible", `There are no assets to plan for. ${notes.join(" ")}`);
     this.assets = assets;
     this.#excluded = new Set(request.exclude?.map((id) => inventory.find(id)));

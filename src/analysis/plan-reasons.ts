@@ -7,9 +7,11 @@ import type { Plan } from "./results.js";
 
 const TOP_RISKS = 10;
 
-/** The benefit that one more unit of budget would buy: nothing, if money is not what limits the plan. */
-export function marginalBenefit(menu: Menu, { price }: KnapsackSolution): number {
-  return price > 0 ? price + COST_WEIGHT[menu.request.objective] : 0;
+/** The benefit that more budget would buy for each unit: nothing, if money is not what limits the plan. */
+export function marginalBenefit(menu: Menu, { price }: KnapsackSolution, next: Plan["next_investment"]): number {
+  if (price > 0) return price + COST_WEIGHT[menu.request.objective];
+  // Everything affordable is funded, and what is left costs more than the whole budget.
+  return next ? next.extra_benefit / next.extra_cost : 0;
 }
 
 /** The step up, on any asset, that adds most to the objective for its extra cost. */
@@ -46,15 +48,21 @@ function whyUnfunded(menu: Menu, solution: KnapsackSolution, index: number): str
 
   const { objective, budget } = menu.request;
   const ratio = ({ benefit, cost }: Option): number => benefit / Math.max(cost, 1);
-  const [best] = options.filter(({ cost }) => cost <= budget).sort((a, b) => ratio(b) - ratio(a));
+  const byValue = options.toSorted((a, b) => ratio(b) - ratio(a));
+  const priced = ({ interventionType, cost }: Option): string => `${interventionType} at ${grouped(cost)}`;
+  const best = byValue.find(({ cost }) => cost <= budget);
   if (!best) {
     const [cheapest] = options.toSorted((a, b) => a.cost - b.cost) as [Option];
     return `Its cheapest option, ${cheapest.interventionType}, costs ${grouped(cheapest.cost)}: more than the whole budget.`;
   }
-  const offer = `Its best value, ${best.interventionType} at ${grouped(best.cost)}, returns ${ratio(best).toFixed(2)} for each 1 spent`;
+  const subject =
+    best === byValue[0]
+      ? `Its best value, ${priced(best)},`
+      : `Its best value, ${priced(byValue[0]!)}, costs more than the whole budget. The best that fits, ${priced(best)},`;
+  const offer = `${subject} returns ${ratio(best).toFixed(2)} for each 1 spent`;
   if (ratio(best) <= COST_WEIGHT[objective])
     return `${offer}; the ${objective} objective needs more than ${COST_WEIGHT[objective]}.`;
-  const margin = marginalBenefit(menu, solution);
+  const margin = marginalBenefit(menu, solution, null);
   if (ratio(best) < margin - 0.005) return `${offer}; the budget runs out on work that returns ${margin.toFixed(2)}.`;
   return `${offer}, but making room for it in the budget would displace work that is worth more.`;
 }

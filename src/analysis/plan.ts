@@ -116,6 +116,7 @@ function makePlan(portfolio: Portfolio, request: PlanRequest, planId: string, mo
   const benefit = sum(investments, (each) => each.benefit);
   const [failuresBefore, failuresAfter] = beforeAndAfter(menu.failures, funded, (option) => option.failureReduction);
   const [riskBefore, riskAfter] = beforeAndAfter(menu.risk, funded, (option) => option.riskReduction);
+  const next = nextInvestment(menu, solution);
   const { notes, evidence, assumptions } = menu.caveats;
   if (!solution.optimal) {
     notes.push(
@@ -146,8 +147,8 @@ function makePlan(portfolio: Portfolio, request: PlanRequest, planId: string, mo
     failures_per_year_after: failuresAfter,
     annual_risk_before: riskBefore,
     annual_risk_after: riskAfter,
-    marginal_benefit_per_dollar: marginalBenefit(menu, solution),
-    next_investment: nextInvestment(menu, solution),
+    marginal_benefit_per_dollar: marginalBenefit(menu, solution, next),
+    next_investment: next,
     spend_below_cost: sum(investments, (each) => (each.benefit < each.cost ? each.cost : 0)),
     selected_investments: investments,
     by_intervention: byIntervention(investments),

@@ -114,8 +114,11 @@ const summarize = defineTool({
   },
   async run(args, context) {
     const { openPortfolio, savedPlan, summarize } = await analysis();
-    const plan = args.plan_id === undefined ? undefined : savedPlan(context.site, args.plan_id).result;
-    return summarize(await openPortfolio(context, args.assumptions), args, plan, context);
+    const saved = args.plan_id === undefined ? undefined : savedPlan(context.site, args.plan_id);
+    // A plan's spend belongs beside figures in its own currency and at its own prices.
+    const asPlanned = saved && { ...(saved.arguments.assumptions as object), currency: saved.result.currency };
+    const portfolio = await openPortfolio(context, { ...asPlanned, ...args.assumptions });
+    return summarize(portfolio, args, saved?.result, context);
   },
 });
 

@@ -221,10 +221,12 @@ export class Register {
     for (const [{ source }, byField] of conflicts) {
       for (const [field, ids] of byField) {
         const examples = [...ids].slice(0, 3).map(quote).join(", ");
-        source.report.problem(
+        const sentence =
           `Its ${field} conflicts with an earlier file's for ${counted(ids.size, "asset")} (${examples}), and the earlier value is kept. ` +
-            "Files listed in assetwright.json come first, in that order.",
-        );
+          "Files listed in assetwright.json come first, in that order.";
+        // Two lists that each number their own assets from 1 look just like this.
+        if (ids.size <= source.rows / 2) source.report.problem(sentence);
+        else source.report.warn(`${sentence} If these are different assets, give them different ids.`, field);
       }
     }
   }

@@ -26,6 +26,7 @@ export interface Warning {
 }
 
 const EXAMPLES = 5;
+const MOST_COLUMNS_NAMED = 150;
 
 export function atLines(lines: readonly number[], total = lines.length): string {
   return `${total === 1 ? "line" : "lines"} ${lines.slice(0, EXAMPLES).join(", ")}${total > EXAMPLES ? " and more" : ""}`;
@@ -88,6 +89,7 @@ export class Report {
     const leftOut = skipped.map(
       ({ reason, rows, first_lines }) => `${counted(rows, "row")} left out: ${reason} (${atLines(first_lines, rows)}).`,
     );
+    const unnamed = this.otherColumns.length - MOST_COLUMNS_NAMED;
     return {
       file: this.entry.file,
       kind: this.kind,
@@ -95,9 +97,13 @@ export class Report {
       rows_read: this.rows - rowsSkipped,
       rows_skipped: rowsSkipped,
       columns: this.columns,
-      other_columns: this.otherColumns,
+      other_columns: this.otherColumns.slice(0, MOST_COLUMNS_NAMED),
       inferred: this.#inferred,
-      problems: [...this.#problems, ...leftOut],
+      problems: [
+        ...this.#problems,
+        ...leftOut,
+        ...(unnamed > 0 ? [`other_columns leaves out its last ${counted(unnamed, "column")}.`] : []),
+      ],
       skipped,
       ...(this.#suggestion && { suggested_entry: this.#suggestion }),
     };

@@ -8,7 +8,7 @@ import { fleetOf, typingOf } from "./fleet.js";
 import { readAssetTable } from "./kinds/assets.js";
 import { type FailureModeRow, readFailureModes } from "./kinds/failure-modes.js";
 import { EventLog, type Failure, readFailureTable } from "./kinds/failures.js";
-import { suggestColumns } from "./kinds/hints.js";
+import { suggestColumns, warnOfUnusedColumns } from "./kinds/hints.js";
 import { type LifeLabel, readLifeLabels } from "./kinds/life-labels.js";
 import { assetsMonitoredBy } from "./kinds/monitored.js";
 import { assetsNamedBy, type OptionRow, readOptionTable } from "./kinds/options.js";
@@ -133,7 +133,11 @@ export function buildWorkspace(
   );
   const failureModes = readEach("failure_modes", readFailureModes).flat();
 
-  for (const source of sources) if (source.report.status !== "unread") suggestColumns(source);
+  for (const source of sources) {
+    if (source.report.status === "unread") continue;
+    suggestColumns(source);
+    warnOfUnusedColumns(source, failures.rows.length > 0);
+  }
   for (const { report, mapped, unmapped } of sources) {
     report.columns = Object.fromEntries([...mapped].map(([field, { header }]) => [field, header]));
     report.otherColumns = unmapped.map(({ header }) => header);

@@ -8,7 +8,7 @@ import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { CLI, cleanEnvironment, ROOT } from "../support/command.js";
 import { mainsCsv, request } from "../support/mcp.js";
-import { SAMPLE_CALLS } from "../support/sample-calls.js";
+import { SAMPLE_CALLS, TRANSFORMER_FILES } from "../support/sample-calls.js";
 import { folderWith } from "../support/workspace.js";
 
 const info = { name: "test", version: "1" };
@@ -25,7 +25,11 @@ for (const [label, client, Transport, revision] of [
     client.onerror = (error) => errors.push(error);
     t.after(() => client.close());
     const breaks = "asset_id,break_date\nM1,2020-03-01\n";
-    const args = [CLI, "--workspace", folderWith({ "assets.csv": mainsCsv(40), "breaks.csv": breaks })];
+    const args = [
+      CLI,
+      "--workspace",
+      folderWith({ "assets.csv": mainsCsv(40), "breaks.csv": breaks, ...TRANSFORMER_FILES }),
+    ];
     await client.connect(new Transport({ command: process.execPath, args, cwd: "/", env: cleanEnvironment() }));
     assert.equal(client.getNegotiatedProtocolVersion?.(), revision);
     assert.match(client.getInstructions(), /Quote only figures/);
@@ -40,7 +44,7 @@ for (const [label, client, Transport, revision] of [
       assert.ok(!result.isError && result.content[0].text, `${name}: ${result.content[0].text}`);
       results[name] = result.structuredContent;
     }
-    assert.equal(results.describe_workspace.assets, 40);
+    assert.equal(results.describe_workspace.assets, 41);
     await assert.rejects(client.callTool({ name: "nothing" }), { code: -32602 });
 
     const { resources } = await client.listResources();

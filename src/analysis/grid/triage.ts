@@ -1,5 +1,5 @@
 /** Ranks a fleet on its oil samples. */
-import { type Day, dayOfIso, isoOf } from "../../domain/calendar.js";
+import { type Day, dayOfIso, isoOf, yearOf } from "../../domain/calendar.js";
 import { inServiceOn } from "../../domain/risk/asset.js";
 import { byUrgency, URGENCIES, type Urgency } from "../../domain/transformer/assess.js";
 import { ToolError } from "../../registry/errors.js";
@@ -35,10 +35,13 @@ interface Unit {
   lead: Part | undefined;
   others: Part[];
   before: Part | undefined;
+  /** Unsampled for years while the rest of the fleet was sampled, so perhaps long gone. */
+  isForgotten?: boolean;
 }
 
 const MOST_APART = 50;
 const MOST_COMPARTMENTS = 15;
+const FORGOTTEN_DAYS = 5 * 365;
 const URGENCY_ORDER = Object.keys(URGENCIES) as Urgency[];
 const needsAttention = ({ assessment }: Part): boolean =>
   URGENCY_ORDER.indexOf(assessment.urgency) <= URGENCY_ORDER.indexOf("investigate");
@@ -51,6 +54,12 @@ function tierOf(part: Part): number {
 }
 
 const mostUrgentFirst = (a: Part, b: Part): number => tierOf(b) - tierOf(a) || byUrgency(a.assessment, b.assessment);
+
+/** At one status and urgency, a finding of this year comes before one of twenty years ago. */
+function byRank({ lead: a, isForgotten: aIsOld }: Unit, { lead: b, isForgotten: bIsOld }: Unit): number {
+  const isLevel = tierOf(a!) === tierOf(b!) && a!.assessment.urgency === b!.assessment.urgency;
+  return (isLevel && Number(aIsOld) - Number(bIsOld)) || mostUrgentFirst(a!, b!);
+}
 
 function unitOf(inventory: Inventory, asset: number, since: Day | undefined): Unit {
   const inService = inServiceOn(inventory.workspace.fleet.asset(asset), inventory.asOf);
@@ -78,10 +87,18 @@ function changeOf({ lead, before }: Unit): Change {
   return worsening > 0 ? "worse" : worsening < 0 ? "better" : "same";
 }
 
-function reasonOf({ lead, others, list }: Unit): string {
+function reasonOf({ lead, others, list, isForgotten }: Unit): string {
   const own = lead?.assessment.reason ?? "No oil sample is on file.";
   const elsewhere = others.filter(needsAttention).map(({ name }) => name);
-  return `${list === "out_of_service" ? "Out of service. " : ""}${own}${elsewhere.length > 0 ? ` Also check its ${elsewhere.join(" and ")}.` : ""}`;
+  const sentences = [
+    list === "out_of_service" && "Out of service.",
+    own,
+    elsewhere.length > 0 && `Also check its ${elsewhere.join(" and ")}.`,
+    isForgotten &&
+      list === "ranked" &&
+      `That was in ${yearOf(lead!.assessment.lastSampled!)}: confirm that it is still in service.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 function rowOf(inventory: Inventory, unit: Unit, hasSince: boolean): TriageRow {
@@ -127,6 +144,14 @@ function fleetUnits(
     if (samplesOf(asset).length === 0 && fleet.asset(asset).assetClass !== "transformer") continue;
     monitor.checkpoint();
     units.set(asset, unitOf(inventory, asset, sinceDay));
+  }
+  const sampled = [...units.values()].filter(({ lead }) => lead?.assessment.lastSampled !== undefined);
+  const newest = sampled.reduce((latest, { lead }) => Math.max(latest, lead!.assessment.lastSampled!), -Infinity);
+  for (const unit of sampled) unit.isForgotten = newest - unit.lead!.assessment.lastSampled! > FORGOTTEN_DAYS;
+  if (Number.isFinite(newest) && inventory.asOf - newest > 365) {
+    notes.push(
+      `The newest sample is from ${isoOf(newest)}, so every unit is overdue. For the fleet as it stood then, set the assumption as_of.`,
+    );
   }
   if (units.size > 0) return { units, notes };
   throw new ToolError(
@@ -178,30 +203,19 @@ export function triageFleet(
   const notes = [...fleet.notes];
   const units = selected(inventory, fleet.units, request, notes);
   const inList = (list: Unit["list"]): Unit[] => units.filter((unit) => unit.list === list);
-  const ranked = inList("ranked").sort((a, b) => mostUrgentFirst(a.lead!, b.lead!));
+  const ranked = inList("ranked").sort(byRank);
   const assessments = ranked.map(({ lead }) => lead!.assessment);
 
-  const newest = units.reduce(
-    (latest, { lead }) => Math.max(latest, lead?.assessment.lastSampled ?? -Infinity),
-    -Infinity,
-  );
-  if (Number.isFinite(newest) && inventory.asOf - newest > 365) {
-    notes.push(
-      `The newest sample is from ${isoOf(newest)}, so every unit is overdue. For the fleet as it stood then, set the assumption as_of.`,
-    );
-  }
   const apart = (list: Unit["list"]): Triage["out_of_service"] => {
     const all = inList(list);
     if (all.length > MOST_APART)
       notes.push(
         `${list} shows ${MOST_APART} of ${counted(all.length, "unit")}; list: "${list}" pages through them all.`,
       );
-    return all
-      .slice(0, MOST_APART)
-      .map((unit) => ({
-        ...inventory.label(unit.asset),
-        reason: list === "out_of_service" ? "Out of service." : reasonOf(unit),
-      }));
+    return all.slice(0, MOST_APART).map((unit) => ({
+      ...inventory.label(unit.asset),
+      reason: list === "out_of_service" ? "Out of service." : reasonOf(unit),
+    }));
   };
   const compartments = units
     .flatMap(({ asset, list, others }) =>
@@ -235,14 +249,12 @@ export function triageFleet(
     items: rowsOf(request.list === "ranked" ? ranked : inList(request.list), (unit) =>
       rowOf(inventory, unit, since !== undefined),
     ),
-    compartments_to_check: compartments
-      .slice(0, MOST_COMPARTMENTS)
-      .map(({ asset, part }) => ({
-        ...inventory.label(asset),
-        compartment: part.name,
-        urgency: part.assessment.urgency,
-        reason: part.assessment.reason,
-      })),
+    compartments_to_check: compartments.slice(0, MOST_COMPARTMENTS).map(({ asset, part }) => ({
+      ...inventory.label(asset),
+      compartment: part.name,
+      urgency: part.assessment.urgency,
+      reason: part.assessment.reason,
+    })),
     ...lists,
   };
 }

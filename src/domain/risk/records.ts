@@ -1,5 +1,7 @@
 /** The period that the failure records cover, and what each asset did in it. */
 import { type Day, dayOf, dayOfIso, yearOf, yearsBetween } from "../calendar.js";
+import { groupBy } from "../group-by.js";
+import { median } from "../series/statistics.js";
 import type { Asset, Fleet } from "./asset.js";
 import type { Assumptions } from "./assumptions.js";
 
@@ -19,27 +21,41 @@ export interface History {
 /**
  * Years before record keeping began, or since the export, would count as years without failures and dilute every rate.
  * So unless told otherwise, records start with the first year that has a quarter of the median year's failures,
- * and end with the last failure.
+ * and end with the last failure, or with its year if only years are given.
  */
 export function recordPeriod(fleet: Fleet, assumptions: Assumptions): RecordPeriod | undefined {
   const asOf = dayOfIso(assumptions.as_of);
-  const perYear = new Map<number, number>();
-  let last = -Infinity;
+  const days: Day[] = [];
   for (let index = 0; index < fleet.count; index++) {
-    for (const day of fleet.failureDays(index)) {
-      if (day > asOf) break;
-      perYear.set(yearOf(day), (perYear.get(yearOf(day)) ?? 0) + 1);
-      last = Math.max(last, day);
-    }
+    for (const day of fleet.failureDays(index)) if (day <= asOf) days.push(day);
   }
-  if (perYear.size === 0) return undefined;
+  if (days.length === 0) return undefined;
 
-  const counts = [...perYear.values()].sort((a, b) => a - b);
-  const median = (counts[(counts.length - 1) >> 1]! + counts[counts.length >> 1]!) / 2;
-  const firstYear = Math.min(...[...perYear].filter(([, count]) => count >= median / 4).map(([year]) => year));
-  const from = assumptions.records_from ? dayOfIso(assumptions.records_from) : dayOf(firstYear, 1, 1)!;
-  const to = Math.min(asOf, assumptions.records_to ? dayOfIso(assumptions.records_to) : last);
+  const years = [...groupBy(Float64Array.from(days).sort(), yearOf)];
+  const last = years.at(-1)![1].at(-1)!;
+  const areBareYears = years.every(([year, each]) => each.at(-1) === dayOf(year, 1, 1));
+  const end = areBareYears ? dayOf(yearOf(last), 12, 31)! : last;
+  const usual = median(years.map(([, each]) => each.length));
+  const recorded = years.slice(years.findIndex(([, each]) => each.length >= usual / 4));
+  const from = assumptions.records_from
+    ? dayOfIso(assumptions.records_from)
+    : startOf(
+        recorded.flatMap(([, each]) => each),
+        end,
+      );
+  const to = Math.min(asOf, assumptions.records_to ? dayOfIso(assumptions.records_to) : end);
   return from <= to ? { from, to } : undefined;
+}
+
+/** A quiet spell in which this many failures were to be expected happens by chance about once in a thousand. */
+const TOO_MANY_TO_MISS = 7;
+
+/** The start of the first failure's year, unless the months before that failure are too quiet to have been recorded. */
+function startOf(days: readonly Day[], end: Day): Day {
+  const first = days[0]!;
+  const yearStart = dayOf(yearOf(first), 1, 1)!;
+  const missed = ((first - yearStart) * days.length) / (end + 1 - first);
+  return days.length > TOO_MANY_TO_MISS && missed > TOO_MANY_TO_MISS && first - yearStart > 90 ? first : yearStart;
 }
 
 export function historyOf(asset: Asset, days: readonly Day[], period: RecordPeriod, assumptions: Assumptions): History {

@@ -22,6 +22,8 @@ export interface Valuation {
   failureCostFrom: Origin;
   /** An override matches, but the files give that cost themselves. */
   overrideUnused: boolean;
+  /** A pipe's cost in the files is under a tenth, or over ten times, what its size suggests. */
+  isCostOdd: boolean;
 }
 
 function originOf(inFile: number | undefined, override: number | undefined): Origin {
@@ -31,23 +33,25 @@ function originOf(inFile: number | undefined, override: number | undefined): Ori
 
 const NO_OVERRIDE: Override = {};
 
+/** Whether an override is about an asset. */
+export function overrideTest(override: Override): (asset: Asset) => boolean {
+  const { type, min_diameter_mm: least, max_diameter_mm: most } = override;
+  const [family, assetClass] = type ? [wordsOf(type), classOf(type)] : [];
+  const material = override.material && materialOf(override.material);
+  return (asset) => {
+    const isOfType = !family || family === asset.family || (assetClass !== "other" && assetClass === asset.assetClass);
+    const diameter = asset.diameterMm ?? Number.NaN;
+    const fits = (least === undefined || diameter >= least) && (most === undefined || diameter <= most);
+    return isOfType && fits && (!material || material === asset.material);
+  };
+}
+
 function overrideFinder(overrides: readonly Override[]): (asset: Asset) => Override {
-  const rules = overrides.map((override) => ({
-    override,
-    family: override.type && wordsOf(override.type),
-    assetClass: override.type && classOf(override.type),
-    material: override.material && materialOf(override.material),
-  }));
+  const rules = overrides.map((override) => ({ override, matches: overrideTest(override) }));
   return (asset) => {
     let found = NO_OVERRIDE;
-    for (const { override, family, assetClass, material } of rules) {
-      const isOfType =
-        !family || family === asset.family || (assetClass !== "other" && assetClass === asset.assetClass);
-      const diameter = asset.diameterMm ?? Number.NaN;
-      const { min_diameter_mm: least, max_diameter_mm: most } = override;
-      const fits = (least === undefined || diameter >= least) && (most === undefined || diameter <= most);
-      if (!isOfType || !fits || (material && material !== asset.material)) continue;
-      found = found === NO_OVERRIDE ? override : { ...found, ...override };
+    for (const { override, matches } of rules) {
+      if (matches(asset)) found = found === NO_OVERRIDE ? override : { ...found, ...override };
     }
     return found;
   };
@@ -102,6 +106,10 @@ export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
       consequenceCost: (failureCost * consequence) / usualFailureCost,
       replacementCostFrom: originOf(asset.replacementCost, ownPrice),
       failureCostFrom: originOf(asset.failureCost, own.failure_cost),
+      isCostOdd:
+        isPipe(profile) &&
+        asset.lengthM !== undefined &&
+        (replacementCost < workCost / 10 || replacementCost > 10 * (setupCost + workCost)),
       overrideUnused: Boolean((asset.replacementCost && ownPrice) || (asset.failureCost && own.failure_cost)),
     };
   };

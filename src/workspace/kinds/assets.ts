@@ -7,11 +7,13 @@ import { Column } from "../table/column.js";
 import { numberIn, parseQuantity } from "../table/numbers.js";
 import { NO_UNITS, YEARS } from "../table/units.js";
 import { readHeader } from "./headers.js";
+import { keepNewestInspections } from "./inspections.js";
 import { findCompartments, readNameplate } from "./nameplate.js";
 import { readDates } from "./read-dates.js";
 import { type Measure, moneyMeasure, readNumbers } from "./read-numbers.js";
 import { findDateLike, findUniqueId, stemOf } from "./recognise.js";
 import { readScale } from "./scales.js";
+import { readInService } from "./service.js";
 import { readSizes } from "./sizes.js";
 
 export const TEXT_FIELDS = ["name", "type", "portfolio", "location", "material", "criticality", "fluid"] as const;
@@ -55,8 +57,6 @@ const LIFE: Measure = { units: YEARS, accepts: (years) => years >= 1 && years <=
 const AGE: Measure = { units: YEARS, accepts: (years) => years >= 0 && years <= 400, expected: "an age in years" };
 const COUNT: Measure = { units: NO_UNITS, accepts: (count) => count >= 0 && count <= 1e8, expected: "a count" };
 const TOTAL_ROW = /^(grand |sub ?)?totals?:?$/i;
-const OUT_OF_SERVICE =
-  /abandon|retired|removed|inactive|decommission|demolish|disposed|scrapped|proposed|planned|(out of|not in)[ _]service/i;
 
 function findIds(source: Source<"assets">): Column | undefined {
   // A GIS schema has an id field whether or not anyone filled it in.
@@ -71,11 +71,13 @@ function findIds(source: Source<"assets">): Column | undefined {
   }
   const ids = source.column("asset_id");
   if (!ids) source.report.infer("There is no id column, so rows are numbered from 1.");
-  const first = source.table.columns[0]!;
+  // With no id to say so, the word may stand under any of the opening columns.
+  const labels = ids ? [ids] : source.table.columns.slice(0, 4);
   for (let row = 0; row < source.rows; row++) {
-    if (TOTAL_ROW.test((ids ?? first).at(row))) source.skip(row, "a row of totals");
+    if (labels.some((column) => TOTAL_ROW.test(column.at(row)))) source.skip(row, "a row of totals");
     else if (ids?.at(row) === "") source.skip(row, `no id in ${ids.header}`);
   }
+  if (ids) keepNewestInspections(source, ids);
   return ids;
 }
 
@@ -120,23 +122,6 @@ function readInstallDates(source: Source<"assets">): Float64Array | undefined {
     source.report.suggest({ columns: { install_date: likely.header } });
   }
   return ages?.map((age) => Math.round(source.asOf - age * DAYS_PER_YEAR));
-}
-
-/** 0 for out of service and 1 for in. A status that we don't know, such as a code, leaves the asset in. */
-function readInService(source: Source<"assets">): Float64Array | undefined {
-  const column = source.column("in_service");
-  if (!column) return undefined;
-  const isYesOrNo = !readHeader(column.header).key.endsWith("status");
-  const isOut = (cell: string): boolean =>
-    OUT_OF_SERVICE.test(cell) || (isYesOrNo && /^(false|no?|f|0(\.0)?)$/i.test(cell));
-  const out = column.values.filter(isOut);
-  if (out.length > 0)
-    source.report.infer(`${column.header}: ${out.slice(0, 6).map(quote).join(", ")} means out of service.`);
-  return source.spread(
-    column,
-    column.values.map((cell) => (cell === "" ? null : Number(!isOut(cell)))),
-    "",
-  );
 }
 
 /** X and Y are often projected metres, which are no use as degrees. */

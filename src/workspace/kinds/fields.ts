@@ -67,7 +67,7 @@ export const FIELDS = {
     ),
     criticality: spec("text", "criticality criticalityscore criticalityrating"),
     customers: spec("number", "customers customersserved customercount numberofcustomers connections"),
-    in_service: spec("text", "inservice active isactive lifecyclestatus status"),
+    in_service: spec("text", "inservice active isactive activeflag lifecyclestatus status"),
     failed_date: spec("date", "faileddate datefailed"),
     retired_date: spec(
       "date",

@@ -37,6 +37,28 @@ const HINTS: Partial<Record<Kind, Record<string, RegExp>>> = {
 };
 const ABOUT_SOMETHING_ELSE = /date|\b(per|unit|cent(er|re)|id|by|source|comments?|notes?)\b/;
 
+/** Columns of a register that would change a plan, and that no field can take as they are. */
+const DECISIVE: [header: RegExp, advice: string][] = [
+  [
+    /(break|leak|burst|failure)s? ?(count|total|no|num)|(number|no|num|total)( of)? (break|leak|burst|failure)s|^(breaks|leaks|bursts)$/,
+    "Failure rates need each failure's date: add a file with a row for each.",
+  ],
+  [
+    /(year|date|yr) (replaced|renewed)|(replaced|renewed) (year|date|on)/,
+    "If those assets were replaced, give them that date as their install date.",
+  ],
+];
+
+/** `hasFailures` is whether dated failures come from some other file. */
+export function warnOfUnusedColumns(source: Source, hasFailures: boolean): void {
+  for (const [pattern, advice] of source.kind === "assets" ? DECISIVE.slice(Number(hasFailures)) : []) {
+    const column = source.unmapped.find(
+      (each) => pattern.test(wordsOf(each.header)) && each.values.some((cell) => /[1-9]/.test(cell)),
+    );
+    if (column) source.report.warn(`${quote(column.header)} is not used. ${advice}`);
+  }
+}
+
 /** Suggests a column for each field that has none. */
 export function suggestColumns(source: Source): void {
   const free = new Set(source.unmapped);

@@ -22,7 +22,7 @@ function measure(units: Record<string, number>, most: number, expected: string):
 const GAS = measure({ ppm: 1, ppmv: 1, "%": 10_000 }, 1e6, "a concentration in ppm");
 
 /** Paper is spent by about 10 ppm of furfural, so a column that often passes that is in ppb. */
-function furfuralUnit(values: number[]): { unit: string; because: string } | undefined {
+function furfuralUnit(values: Float64Array): { unit: string; because: string } | undefined {
   if (values[Math.floor((values.length - 1) * 0.75)]! > 20)
     return { unit: "ppb", because: "since such values in ppm would be far past the end of any paper" };
   const isFine = values.some((value) => value < 1);

@@ -40,5 +40,13 @@ export function assetsMonitoredBy(source: Monitoring, register: Register): strin
       `It names ${counted(newIds.length, "asset")} that the register lacks (${examples}); they are added, with nothing else known of them.`,
     );
   }
+  const respelt = ids.values.find((id) => id !== "" && (register.ids[register.withId(id) ?? -1] ?? id) !== id);
+  if (respelt) {
+    const known = register.ids[register.withId(respelt)!];
+    const joined = newIds.length === 0 ? ` All ${counted(source.rows, "row")} join.` : "";
+    source.report.infer(
+      `Ids match the register whatever their case or leading zeros, as ${quote(respelt)} matches ${quote(known)}.${joined}`,
+    );
+  }
   return newIds;
 }

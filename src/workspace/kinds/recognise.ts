@@ -168,6 +168,7 @@ export function recogniseKind(file: string, columns: readonly Column[]): Kind | 
   if (eventWords > 0 && (description === 0 || idsRepeat || (eventWords > 1 && !isNamedAsRegister))) return "failures";
   if (holdsWorkOrders(columns) && !find(assets.install_date)) return undefined;
   if (id && date && !holdsYearsOnly(date) && columns.length === 2 && NEUTRAL_NAME.test(name)) return "failures";
+  if (id && date && find(assets.condition)) return "assets";
   // Any other dated log could as well be one of inspections, so that is left for the user to say.
   if (date && idsRepeat && !holdsYearsOnly(date) && !isNamedAsRegister) return undefined;
   if (date && description === 0 && (idsRepeat || !holdsYearsOnly(date))) return undefined;

@@ -1,0 +1,76 @@
+/** Each assumed value behind a result, in the workspace's currency. */
+import { isoOf } from "../domain/calendar.js";
+import { type Assumptions, isPipe } from "../domain/risk/assumptions.js";
+import type { AssetClass } from "../domain/vocabulary.js";
+import type { Portfolio } from "./portfolio.js";
+
+type Figures = Record<string, unknown>;
+
+/** The default figures for some classes, in the workspace's currency. */
+function defaultsByType({ profiles, exchange_rate: rate }: Assumptions, classes: Iterable<AssetClass>): Figures[] {
+  const money = (dollars: number): number => Number((dollars * rate).toPrecision(12));
+  return [...classes].map((type) => {
+    const profile = profiles[type];
+    const price = isPipe(profile)
+      ? {
+          cost_per_m_by_diameter_mm: Object.fromEntries(
+            profile.cost_per_m_by_diameter_mm.map(([mm, cost]) => [mm, money(cost)]),
+          ),
+          typical_diameter_mm: profile.typical_diameter_mm,
+          typical_length_m: profile.typical_length_m,
+        }
+      : { cost_each: money(profile.cost_each), ...(profile.by_voltage_kv && { by_voltage_kv: profile.by_voltage_kv }) };
+    return {
+      type,
+      life_years: profile.life_years,
+      failure_rate_at_end_of_life: profile.failure_rate_at_end_of_life,
+      repair_cost: money(profile.repair_cost),
+      consequence_cost: money(profile.consequence_cost),
+      setup_cost: money(profile.setup_cost),
+      ...price,
+    };
+  });
+}
+
+/** Classes that share an intervention share its row. */
+function interventionsOf({ profiles }: Assumptions, classes: Iterable<AssetClass>): Figures[] {
+  const rows = new Map<string, Figures & { types: string[] }>();
+  for (const type of classes) {
+    for (const { effect_years: years, ...work } of profiles[type].interventions) {
+      const key = JSON.stringify([years, work]);
+      if (!rows.get(key)?.types.push(type))
+        rows.set(key, { types: [type], ...work, effect_years: years ?? "expected life" });
+    }
+  }
+  return [...rows.values()];
+}
+
+export function valuationAssumptions(assumptions: Assumptions, classes: Iterable<AssetClass>): Figures {
+  return {
+    as_of: assumptions.as_of,
+    currency: assumptions.currency,
+    exchange_rate: assumptions.exchange_rate,
+    cost_per_customer: assumptions.cost_per_customer * assumptions.exchange_rate,
+    consequence_factor_by_criticality: assumptions.consequence_factor_by_criticality.map(([, factor]) => factor),
+    overrides: assumptions.overrides,
+    defaults: defaultsByType(assumptions, classes),
+  };
+}
+
+export function allAssumptions(
+  { inventory: { assumptions }, model: { period } }: Portfolio,
+  classes: ReadonlySet<AssetClass>,
+): Figures {
+  return {
+    ...valuationAssumptions(assumptions, classes),
+    records_from: period ? isoOf(period.from) : (assumptions.records_from ?? null),
+    records_to: period ? isoOf(period.to) : (assumptions.records_to ?? null),
+    discount_rate: assumptions.discount_rate,
+    discounting: "real terms, from each year's end",
+    break_growth: assumptions.break_growth,
+    rehab_break_weight: assumptions.rehab_break_weight,
+    min_renewal_length_m: assumptions.min_renewal_length_m,
+    life_used_by_condition: assumptions.life_used_by_condition.map(([, used]) => used),
+    interventions: interventionsOf(assumptions, classes),
+  };
+}
