@@ -120,8 +120,8 @@ test("a few failures adjust the default curve", async () => {
   );
   const { A, B } = await risksOf(call);
   assert.equal(A.model, "condition_age_and_breaks");
-  assertClose(A.expected_failures, (curveFailures(0.3, 1, 40, 1) * (1 + 3)) / (1 + 0.3 * 4));
-  assertClose(B.expected_failures, curveFailures(0.3, 1, 40, 1) / (1 + 0.3 * 4));
+  assertClose(A.expected_failures, (curveFailures(0.3, 1, 40, 1) * (4 + 3)) / (4 + 0.3 * 4));
+  assertClose(B.expected_failures, (curveFailures(0.3, 1, 40, 1) * 4) / (4 + 0.3 * 4));
 });
 
 test("missing evidence is unknown, never zero, and ranks last", async () => {

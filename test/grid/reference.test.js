@@ -110,7 +110,7 @@ describe("the smart-grid sample data", { skip: smartGrid.skip }, () => {
       assert.doesNotMatch((await call("analyze_dga", { asset_id: unit })).fault, /^ND?$/);
     assert.equal((await call("analyze_dga", { asset_id: "T-002" })).fault, "N");
     assert.notEqual((await call("get_rul", { asset_id: "T-012" })).interpretation, "Healthy");
-    assert.equal((await call("get_rul", { asset_id: "T-001" })).rul_days, 2524);
+    assert.equal((await call("get_rul", { asset_id: "T-001" })).rul_days, 2526);
     // The hottest twelve hours in the file, found with a moving mean in Python, start at reading 475.
     const { events } = await call("detect_anomalies", { asset_id: "T-016", sensor_id: "oil_temp_c" });
     assert.deepEqual(

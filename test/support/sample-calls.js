@@ -1,4 +1,14 @@
-/** One working call for every tool, in order, on mains with one break. A function gets the earlier results by tool. */
+const hours = Array.from({ length: 60 }, (_, hour) => new Date(Date.UTC(2021, 0, 1, hour)).toISOString());
+
+/** The one transformer that the calls below ask about. */
+export const TRANSFORMER_FILES = {
+  "oil.csv":
+    "asset_id,date,h2,ch4,c2h6,c2h4,c2h2,co,co2,moisture,furfural,lab_verdict\n" +
+    "TX1,2020-01-01,10,5,4,3,ND,200,2000,10,0.2,1\nTX1,2021-01-01,90,200,60,150,<1,0,2100,40,0.3,2\n",
+  "readings.csv": `timestamp,asset_id,sensor_id,value\n${hours.map((time, hour) => `${time},TX1,oil_temp,${hour === 50 ? 90 : 50 + (hour % 3)}\n`).join("")}`,
+};
+
+/** One working call for every tool, in order, on some mains, a break and those files. A function gets the earlier results. */
 export const SAMPLE_CALLS = {
   describe_workspace: {},
   map_source: { file: "assets.csv", kind: "assets" },

@@ -6,7 +6,7 @@ import { describeFinding } from "../../domain/transformer/status.js";
 import type { InferShape } from "../../registry/schema.js";
 import { counted } from "../../views/text.js";
 import type { Inventory } from "../inventory.js";
-import { choosePart, healthOf, type Part, partsOf } from "./condition.js";
+import { choosePart, healthOf, type Part, partsOf, sampleWarnings } from "./condition.js";
 import { gasAnalysis } from "./gas.js";
 import { labVerdictOn } from "./lab.js";
 import type { assessmentShape, verdictShape } from "./results.js";
@@ -87,9 +87,7 @@ export function assessTransformer(
   const health = healthOf(inventory, asset, parts);
   const inService = inServiceOn(inventory.workspace.fleet.asset(asset), inventory.asOf);
 
-  const notes = inventory.workspace.reports.flatMap(({ kind, warnings }) =>
-    kind === "dga" ? warnings.slice(0, 2).map(({ text }) => text) : [],
-  );
+  const notes = sampleWarnings(inventory.workspace);
   const daysOld = inventory.asOf - (assessment.lastSampled ?? inventory.asOf);
   if (daysOld > 730)
     notes.unshift(`Its last gas sample is ${counted(daysOld / 365.25, "year")} old, so this is how it stood then.`);

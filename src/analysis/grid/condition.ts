@@ -7,6 +7,7 @@ import { type Assessment, assessUnit } from "../../domain/transformer/assess.js"
 import { cumulativeFailures, type Health, transformerHealth } from "../../domain/transformer/cnaim.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import { MAIN_TANK, type OilSample } from "../../workspace/kinds/samples.js";
+import { warningNotes } from "../caveats.js";
 import type { Inventory } from "../inventory.js";
 
 export interface Part {
@@ -49,6 +50,15 @@ export function partsOf(inventory: Inventory, asset: number, asOf = inventory.as
   );
 }
 
+/** Why samples may be missing: the problems with the lab's files, or else where to look. */
+export function whyNoSamples({ workspace }: Inventory): string {
+  return sampleWarnings(workspace).join(" ") || "describe_workspace shows which files were read.";
+}
+
+export function sampleWarnings({ reports }: Inventory["workspace"]): string[] {
+  return warningNotes(reports.flatMap(({ kind, warnings }) => (kind === "dga" ? warnings : [])));
+}
+
 /** The compartment that a caller names, by the file's words or by its kind; unnamed, the first. */
 export function choosePart(
   inventory: Inventory,
@@ -60,7 +70,7 @@ export function choosePart(
   if (!parts[0]) {
     throw new ToolError(
       "not_found",
-      `${id} has no oil sample up to ${inventory.assumptions.as_of}, so its condition is unknown. describe_workspace shows which files were read.`,
+      `${id} has no oil sample up to ${inventory.assumptions.as_of}, so its condition is unknown. ${whyNoSamples(inventory)}`,
     );
   }
   if (wanted === undefined) return parts[0];

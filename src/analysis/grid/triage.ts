@@ -13,7 +13,7 @@ import { numberField } from "../asset-fields.js";
 import { warningNotes } from "../caveats.js";
 import type { Inventory } from "../inventory.js";
 import { verdictOn } from "./assessment.js";
-import { type Part, partsOf } from "./condition.js";
+import { type Part, partsOf, whyNoSamples } from "./condition.js";
 import { labVerdictOn } from "./lab.js";
 import type { triageRowShape, triageShape } from "./results.js";
 import { unitLabel } from "./units.js";
@@ -156,7 +156,7 @@ function fleetUnits(
   if (units.size > 0) return { units, notes };
   throw new ToolError(
     "bad_workspace",
-    "No transformer and no oil sample was read. Put the lab's export in the workspace folder; describe_workspace says what was found there.",
+    `No oil sample was read, and the lab's export must be in the workspace folder. ${whyNoSamples(inventory)}`,
   );
 }
 

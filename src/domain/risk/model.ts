@@ -15,6 +15,8 @@ export type ModelName = "break_history" | "transformer_health" | "condition_age_
 export const LEAST_FAILURES_TO_FIT = 10;
 /** An inspection says more than a birth date does. */
 const WEIGHT_OF_CONDITION = 2 / 3;
+/** How firmly a graded asset holds to the curve: its own failures take over once it has about this many. */
+const FAILURES_THAT_A_GRADE_IS_WORTH = 4;
 const AGE_UNDONE_BY_REHABILITATION = 0.5;
 /** For an asset that has failed, and of which nothing else is known. */
 const LIFE_USED_IF_UNKNOWN = 0.75;
@@ -178,7 +180,8 @@ export class RiskModel {
 
     const scale = endOfLifeRate * extent * calibration;
     const rate = scale * wearOutRate(lifeUsed);
-    const ownMultiple = history ? updatedRate(rate, 1, history.weightedFailures, history.years) / rate : 1;
+    const priorFailures = asset.condition === undefined ? 1 : FAILURES_THAT_A_GRADE_IS_WORTH;
+    const ownMultiple = history ? updatedRate(rate, priorFailures, history.weightedFailures, history.years) / rate : 1;
     const condition = asset.condition ?? interpolate(this.#conditionByLifeUsed, lifeUsed);
     return {
       model: history ? "condition_age_and_breaks" : "condition_and_age",
