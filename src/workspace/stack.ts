@@ -9,6 +9,7 @@ export class Stack {
   readonly #sourceOf: Uint16Array;
   /** Where a record was merged from several rows, each leads to the next. */
   readonly #next: Int32Array;
+  readonly #last = new Map<number, number>();
 
   constructor(readonly sources: readonly Source[]) {
     for (const { rows } of sources) this.#offsets.push(this.#offsets.at(-1)! + rows);
@@ -29,10 +30,15 @@ export class Stack {
     return origin - this.#offsets[this.#sourceOf[origin]!]!;
   }
 
+  /** Rows are linked in the order of their sources. */
   link(first: number, origin: number): void {
-    let last = first;
-    while (this.#next[last] !== END) last = this.#next[last]!;
-    this.#next[last] = origin;
+    this.#next[this.lastOf(first)] = origin;
+    this.#last.set(first, origin);
+  }
+
+  /** The latest row that was linked to a record's first, or else that first row. */
+  lastOf(first: number): number {
+    return this.#last.get(first) ?? first;
   }
 
   /** The first answer that a record's rows give. */

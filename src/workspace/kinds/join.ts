@@ -22,19 +22,28 @@ function joinedShare(column: Column, register: Register, assetClass: AssetClass 
   return sample.filter((cell) => register.referredTo(cell, assetClass) !== undefined).length / (sample.length || 1);
 }
 
+const keyOf = ({ header }: Column): string => readHeader(header).fullKey;
+/** Worked out once for a register, since there may be thousands of files on both sides. */
+const idHeaders = new WeakMap<Register, ReadonlySet<string>>();
+
+function idHeadersOf(register: Register): ReadonlySet<string> {
+  if (!idHeaders.has(register)) {
+    const keys = register.tables.flatMap(({ ids }) => (ids && !isSystemId(ids) ? keyOf(ids) : []));
+    idHeaders.set(register, new Set(keys.filter((key) => key !== "id")));
+  }
+  return idHeaders.get(register)!;
+}
+
 /** Numbers in any column may match ids by chance, so values only choose among headers that could mean an asset. */
 function findReference(source: Referring, register: Register, assetClass: AssetClass | undefined): Column | undefined {
   const named = source.column("asset_id");
   if (source.isConfigured("asset_id") || (named && joinedShare(named, register, assetClass) >= 0.5)) return named;
 
-  const keyOf = ({ header }: Column): string => readHeader(header).fullKey;
-  const registerKeys = register.tables.flatMap(({ ids }) =>
-    ids && !isSystemId(ids) && keyOf(ids) !== "id" ? keyOf(ids) : [],
-  );
+  const registerKeys = idHeadersOf(register);
   const idLike = idLikeColumns(source.unmapped);
   const isTextual = (column: Column): boolean => column.sample().some((cell) => /\p{L}/u.test(cell));
   const couldMeanAsset = (column: Column): boolean =>
-    registerKeys.includes(keyOf(column)) ||
+    registerKeys.has(keyOf(column)) ||
     /^(pipe|main|watermain|segment|equipment)$/.test(keyOf(column)) ||
     isTextual(column) ||
     (idLike.includes(column) && /asset|pipe|main|equip|facility|feature|unit/.test(keyOf(column)));

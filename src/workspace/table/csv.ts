@@ -1,58 +1,23 @@
 /** A streaming parser for delimited text: RFC 4180 quoting, any line end, and recovery from a stray quote. */
 import { ToolError } from "../../registry/errors.js";
+import { closingQuote, QUOTE, skipSpaces } from "./quoting.js";
+import { Records } from "./records.js";
 
 export const MAX_RECORD_CHARACTERS = 1024 * 1024;
 
-const QUOTE = 0x22;
-const SPACE = 0x20;
 const CR = 0x0d;
 const LF = 0x0a;
 const NEEDS_MORE = -1;
-
-/** The records in one piece of text. A cell is only a position until it is asked for, since most never are. */
-export class Records {
-  constructor(
-    private readonly text: string,
-    /** For each record, where each of its cells starts, and then one past where the last ends. */
-    private readonly edges: Int32Array,
-    /** Where each record's edges start, and then where the last one's end. */
-    private readonly firstEdges: Int32Array,
-  ) {}
-
-  get count(): number {
-    return this.firstEdges.length - 1;
-  }
-
-  /** Its number of cells: none for a line whose opening quote never closes. */
-  width(record: number): number {
-    return this.firstEdges[record + 1]! - this.firstEdges[record]! - 1;
-  }
-
-  /** Empty past the end of the record. */
-  cell(record: number, index: number): string {
-    if (index >= this.width(record)) return "";
-    const edge = this.firstEdges[record]! + index;
-    const written = this.text.slice(this.edges[edge]!, this.edges[edge + 1]! - 1);
-    const first = written === "" ? 0 : written.charCodeAt(0);
-    return first === QUOTE || first === SPACE ? unquoted(written) : written;
-  }
-
-  cells(record: number): string[] {
-    return Array.from({ length: this.width(record) }, (_, index) => this.cell(record, index));
-  }
-}
+const PLAIN_LINE = /[^"\r\n]*\r?\n/y;
 
 export class CsvScanner {
-  readonly #delimiter: number;
   #unparsed = "";
   #line = 1;
   /** Reused for every piece. */
   #edges = new Int32Array(0);
   #edgeCount = 0;
 
-  constructor(delimiter: string) {
-    this.#delimiter = delimiter.charCodeAt(0);
-  }
+  constructor(private readonly delimiter: string) {}
 
   /** Text may be cut anywhere; the records are the same. Each comes with the line it starts on, counting from 1. */
   scan(piece: string, isLast: boolean): { records: Records; lines: number[] } {
@@ -62,31 +27,54 @@ export class CsvScanner {
     if (this.#edges.length < 2 * text.length + 2) this.#edges = new Int32Array(3 * text.length + 2);
     this.#edgeCount = 0;
     const firstEdges = [0];
+    const starts: number[] = [];
     const lines: number[] = [];
+    let longest = 0;
     let start = 0;
     while (start < text.length) {
       const line = this.#line;
-      const next = this.#record(text, start, isLast);
+      const next = this.#plainRecord(text, start) ?? this.#record(text, start, isLast);
       if ((next === NEEDS_MORE ? text.length : next) - start > 2 * MAX_RECORD_CHARACTERS) {
         throw new ToolError("bad_workspace", `Line ${line} is over 2 MiB long, so this is not a table.`);
       }
       if (next === NEEDS_MORE) break;
       firstEdges.push(this.#edgeCount);
+      starts.push(start);
       lines.push(line);
+      longest = Math.max(longest, next - start);
       start = next;
     }
     this.#unparsed = text.slice(start);
-    return { records: new Records(text, this.#edges.slice(0, this.#edgeCount), new Int32Array(firstEdges)), lines };
+    const found = this.#edges.subarray(0, this.#edgeCount);
+    const edges = longest < 2 ** 16 ? new Uint16Array(found) : found.slice();
+    return { records: new Records(text, new Int32Array(starts), edges, new Int32Array(firstEdges)), lines };
+  }
+
+  /** The quick way, for a whole line with no quotes. Undefined for any other. */
+  #plainRecord(text: string, start: number): number | undefined {
+    PLAIN_LINE.lastIndex = start;
+    if (!PLAIN_LINE.test(text)) return undefined;
+    const next = PLAIN_LINE.lastIndex;
+    const line = text.slice(start, next > start + 1 && text.charCodeAt(next - 2) === CR ? next - 2 : next - 1);
+    const { delimiter } = this;
+    const edges = this.#edges;
+    let count = this.#edgeCount;
+    edges[count++] = 0;
+    for (let at = line.indexOf(delimiter); at !== -1; at = line.indexOf(delimiter, at + 1)) edges[count++] = at + 1;
+    edges[count++] = line.length + 1;
+    this.#edgeCount = count;
+    this.#line++;
+    return next;
   }
 
   /** Marks out the record at `start`, and returns where the next one begins. */
   #record(text: string, start: number, isLast: boolean): number {
-    const delimiter = this.#delimiter;
+    const delimiter = this.delimiter.charCodeAt(0);
     const edges = this.#edges;
     let count = this.#edgeCount;
     let lines = 1;
     let at = start;
-    edges[count++] = at;
+    edges[count++] = 0;
     do {
       const open = skipSpaces(text, at);
       at = open;
@@ -107,7 +95,7 @@ export class CsvScanner {
         }
       }
       at = endOfCell(text, at, delimiter) + 1;
-      edges[count++] = at;
+      edges[count++] = at - start;
     } while (at <= text.length && text.charCodeAt(at - 1) === delimiter);
 
     const next = afterLineEnd(text, at - 1, isLast);
@@ -146,15 +134,6 @@ export class CsvParser {
   }
 }
 
-/** Quotes that don't enclose the whole cell are part of its text. */
-function unquoted(written: string): string {
-  const open = skipSpaces(written, 0);
-  const close = written[open] === '"' ? closingQuote(written, open) : -1;
-  if (close === -1 || skipSpaces(written, close + 1) < written.length) return written.slice(open);
-  const content = written.slice(open + 1, close);
-  return content.includes('"') ? content.replaceAll('""', '"') : content;
-}
-
 function countLineEnds(text: string, from: number, to: number): number {
   let count = 0;
   for (let at = from; at < to; at++) {
@@ -164,24 +143,12 @@ function countLineEnds(text: string, from: number, to: number): number {
   return count;
 }
 
-function skipSpaces(text: string, from: number): number {
-  let at = from;
-  while (at < text.length && text.charCodeAt(at) === SPACE) at++;
-  return at;
-}
-
 function endOfCell(text: string, from: number, delimiter: number): number {
   let at = from;
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code === delimiter || code === LF || code === CR) break;
   }
-  return at;
-}
-
-function closingQuote(text: string, open: number): number {
-  let at = text.indexOf('"', open + 1);
-  while (at !== -1 && at + 1 < text.length && text.charCodeAt(at + 1) === QUOTE) at = text.indexOf('"', at + 2);
   return at;
 }
 

@@ -5,8 +5,9 @@ import { ToolError } from "../../registry/errors.js";
 import { grouped } from "../../views/text.js";
 import type { Column } from "./column.js";
 import { type Block, ColumnBuilder } from "./column-builder.js";
-import { CsvScanner, type Records } from "./csv.js";
+import { CsvScanner } from "./csv.js";
 import { findLayout, type HeaderScore, isBlank, type Layout } from "./layout.js";
+import type { Records } from "./records.js";
 
 export const MAX_COLUMNS = 2000;
 const CHUNK_BYTES = 256 * 1024;
