@@ -116,8 +116,8 @@ export class Inventory {
     const named =
       ids.length > 0
         ? Int32Array.from(new Set(ids.map((id) => this.find(id)))).sort()
-        : Int32Array.from(register.ids.keys());
-    const matching = named.filter(compileWhere(fields, where));
+        : new Int32Array(register.count).map((_, index) => index);
+    const matching = Object.keys(where).length > 0 ? named.filter(compileWhere(fields, where)) : named;
     const counts = state === "existing" ? existsOn : inServiceOn;
     const absent: number[] = [];
     const assets = matching.filter((index) => counts(fleet.asset(index), this.asOf) || !absent.push(index));

@@ -29,7 +29,7 @@ interface CommandSpec {
 /** Each also has a variable: ASSETWRIGHT_WORKSPACE, ASSETWRIGHT_READ_ONLY and so on. */
 export const COMMON_FLAGS: Record<string, FlagSpec> = {
   workspace: { value: "DIR", help: "The folder of your files. Without it, the synthetic demo." },
-  state: { value: "DIR", help: "Where plans are saved. By default .assetwright in the workspace." },
+  state: { value: "DIR", help: "Where plans and work orders are saved. By default .assetwright in the workspace." },
   toolsets: { value: "A,B", help: "Offer only these toolsets." },
   "read-only": { help: "Hide the tools that write, and store nothing." },
   "env-file": { value: "FILE", help: "Read environment variables from this file." },

@@ -111,6 +111,8 @@ export class WorkspaceCache {
     const stats = statOf(path);
     if (entry.kind === "ignore") report.reject("ignored", "Its entry in assetwright.json says to ignore it.");
     else if (error) report.reject("unread", error);
+    else if (stats?.isDirectory())
+      report.reject("unread", "It is a folder that cannot be opened. Check its permissions, or move it elsewhere.");
     else if (!stats?.isFile()) report.reject("unread", "There is no such file.");
     else if (WORKBOOK_NAME.test(path)) report.reject("unread", "It is a workbook. Save each sheet as CSV UTF-8.");
     else if (stats.size > MAX_FILE_BYTES)

@@ -10,8 +10,11 @@ export type Typing = Pick<Asset, "assetClass" | "family">;
 function remembered<T>(work: (text: string) => T): (text: string) => T {
   const known = new Map<string, T>();
   return (text) => {
-    const value = known.get(text) ?? work(text);
-    known.set(text, value);
+    let value = known.get(text);
+    if (value === undefined) {
+      value = work(text);
+      known.set(text, value);
+    }
     return value;
   };
 }
@@ -30,6 +33,11 @@ export function typingOf(register: Register, withMainTank: ReadonlySet<number>):
   };
 }
 
+function at(values: Float64Array | undefined, index: number): number | undefined {
+  const value = values?.[index];
+  return Number.isNaN(value) ? undefined : value;
+}
+
 const NO_FAILURES: readonly Day[] = [];
 
 export function fleetOf(register: Register, typing: (asset: number) => Typing, failures: readonly Failure[]): Fleet {
@@ -45,27 +53,27 @@ export function fleetOf(register: Register, typing: (asset: number) => Typing, f
     count: register.count,
     failureDays: (index) => days[index] ?? NO_FAILURES,
     asset(index): Asset {
-      const at = (values: Float64Array | undefined): number | undefined =>
-        values === undefined || Number.isNaN(values[index]) ? undefined : values[index];
       const { assetClass, family } = typing(index);
       return {
         assetClass,
         family,
         material: material(register.text("material", index) ?? "") || undefined,
-        installed: at(numbers.install_date),
-        rehabilitated: at(numbers.rehab_date),
-        observedFrom: at(numbers.observed_from),
+        installed: at(numbers.install_date, index),
+        rehabilitated: at(numbers.rehab_date, index),
+        observedFrom: at(numbers.observed_from, index),
         ended:
-          at(numbers.failed_date) ?? at(numbers.retired_date) ?? (at(numbers.in_service) === 0 ? -Infinity : undefined),
-        condition: at(numbers.condition),
-        criticality: at(numbers.criticality),
-        diameterMm: at(numbers.diameter_mm),
-        lengthM: at(numbers.length_m),
-        replacementCost: at(numbers.replacement_cost),
-        failureCost: at(numbers.failure_cost),
-        lifeYears: at(numbers.expected_life_years),
-        customers: at(numbers.customers),
-        voltageKv: at(numbers.voltage_kv),
+          at(numbers.failed_date, index) ??
+          at(numbers.retired_date, index) ??
+          (at(numbers.in_service, index) === 0 ? -Infinity : undefined),
+        condition: at(numbers.condition, index),
+        criticality: at(numbers.criticality, index),
+        diameterMm: at(numbers.diameter_mm, index),
+        lengthM: at(numbers.length_m, index),
+        replacementCost: at(numbers.replacement_cost, index),
+        failureCost: at(numbers.failure_cost, index),
+        lifeYears: at(numbers.expected_life_years, index),
+        customers: at(numbers.customers, index),
+        voltageKv: at(numbers.voltage_kv, index),
       };
     },
   };

@@ -76,16 +76,12 @@ export class Register {
 
     for (const field of NUMBER_FIELDS.filter((each) => tables.some(({ numbers }) => numbers[each]))) {
       checkpoint();
-      const read = (index: number, row: number): number | undefined => knownNumber(tables[index]!, field, row);
-      const values = new Float64Array(this.count);
-      for (let asset = 0; asset < values.length; asset++)
-        values[asset] = this.#stack.find(sortedOrigins[asset]!, read) ?? Number.NaN;
-      this.numbers[field] = values;
+      const columns = tables.map(({ numbers }) => numbers[field]);
+      this.numbers[field] = this.#stack.numbers(sortedOrigins, columns);
     }
     for (const field of TEXT_FIELDS.filter((each) => tables.some(({ texts }) => texts[each]))) {
-      const read = (index: number, row: number): string | undefined =>
-        tables[index]!.texts[field]?.at(row) || undefined;
-      this.texts[field] = this.ids.map((_, asset) => this.#stack.find(sortedOrigins[asset]!, read) ?? "");
+      const columns = tables.map(({ texts }) => texts[field]);
+      this.texts[field] = this.#stack.texts(sortedOrigins, columns);
     }
   }
 
@@ -174,9 +170,7 @@ export class Register {
           origins.push(stack.originOf(tableIndex, row));
           continue;
         }
-        const earlierRow = stack.find(origins[known]!, (index, each) =>
-          index === tableIndex && table.compartments?.at(each) === table.compartments?.at(row) ? each : undefined,
-        );
+        const earlierRow = this.#earlierRow(origins[known]!, tableIndex, row);
         if (earlierRow !== undefined) {
           source.skip(row, repeatReason(table, row, earlierRow));
           repeats++;
@@ -198,6 +192,18 @@ export class Register {
       }
     }
     return merges;
+  }
+
+  /** The row of the same table that this one repeats. A row for another compartment of the unit repeats none. */
+  #earlierRow(first: number, tableIndex: number, row: number): number | undefined {
+    const stack = this.#stack;
+    const { compartments } = this.tables[tableIndex]!;
+    const last = stack.lastOf(first);
+    if (stack.sourceIndexOf(last) !== tableIndex) return undefined;
+    if (!compartments) return stack.rowOf(last);
+    return stack.find(first, (index, each) =>
+      index === tableIndex && compartments.at(each) === compartments.at(row) ? each : undefined,
+    );
   }
 
   #reportConflicts(merges: readonly Merge[]): void {

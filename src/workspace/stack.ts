@@ -1,5 +1,6 @@
 /** The tables of one kind, one above the other, so that a single number names any row of any of them. */
 import type { Source } from "./source.js";
+import type { Column } from "./table/column.js";
 import type { Field } from "./where.js";
 
 const END = -1;
@@ -48,6 +49,31 @@ export class Stack {
       if (value !== undefined) return value;
     }
     return undefined;
+  }
+
+  /** For each record, the first number that its rows give. `columns` has an entry for each source. */
+  numbers(firsts: Int32Array, columns: readonly (Float64Array | undefined)[]): Float64Array {
+    const values = new Float64Array(firsts.length);
+    for (let record = 0; record < firsts.length; record++) {
+      let value = Number.NaN;
+      for (let origin = firsts[record]!; origin !== END && Number.isNaN(value); origin = this.#next[origin]!) {
+        const column = columns[this.sourceIndexOf(origin)];
+        if (column) value = column[this.rowOf(origin)]!;
+      }
+      values[record] = value;
+    }
+    return values;
+  }
+
+  /** The same for text, where "" is none. */
+  texts(firsts: Int32Array, columns: readonly (Column | undefined)[]): string[] {
+    const values = new Array<string>(firsts.length).fill("");
+    for (let record = 0; record < firsts.length; record++) {
+      for (let origin = firsts[record]!; origin !== END && values[record] === ""; origin = this.#next[origin]!) {
+        values[record] = columns[this.sourceIndexOf(origin)]?.at(this.rowOf(origin)) ?? "";
+      }
+    }
+    return values;
   }
 
   /** The files' own columns by header, for records whose first row `originOf` gives. */

@@ -28,7 +28,7 @@ test("a subfolder that cannot be opened is reported, and the other files are rea
   const { folder, source, ids } = open({ "mains.csv": MAINS, "locked/valves.csv": "id,material\nV,DI\n" });
   denyListing(t, join(folder, "locked"));
   assert.deepEqual(await ids({}), ["A"]);
-  assertHas(await source("locked"), { status: "unread" });
+  assert.match((await source("locked")).problems.join(), /folder that cannot be opened/);
 });
 
 test("a workspace that cannot itself be opened is an error", async (t) => {
