@@ -13,7 +13,7 @@ import { type LifeLabel, readLifeLabels } from "./kinds/life-labels.js";
 import { assetsMonitoredBy } from "./kinds/monitored.js";
 import { assetsNamedBy, type OptionRow, readOptionTable } from "./kinds/options.js";
 import { mergeSeries, readReadingTable, type Series } from "./kinds/readings.js";
-import { type OilSample, readSampleTable } from "./kinds/samples.js";
+import { type OilSample, readSampleTable, SampleLog } from "./kinds/samples.js";
 import { borrowedLocations } from "./locations.js";
 import { Memo } from "./memo.js";
 import { openSource } from "./open-source.js";
@@ -110,8 +110,10 @@ export function buildWorkspace(
   ];
   register.include(monitored.flat(), checkpoint);
 
-  const seen = new Set<string>();
-  const samples = recordsOf(readEach("dga", (source) => ({ source, rows: readSampleTable(source, register, seen) })));
+  const sampleLog = new SampleLog();
+  const samples = recordsOf(
+    readEach("dga", (source) => ({ source, rows: readSampleTable(source, register, sampleLog) })),
+  );
   const inDateOrder = [...samples.rows.keys()].sort((a, b) => samples.rows[a]!.day - samples.rows[b]!.day);
   const series = mergeSeries(readEach("readings", (source) => readReadingTable(source, register)).flat());
   const labels = readEach("rul", (source) => readLifeLabels(source, register)).flat();

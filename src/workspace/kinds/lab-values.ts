@@ -1,5 +1,5 @@
 /** A laboratory's figures: gases and oil tests, in the units that we keep. */
-import type { Gas, Reading } from "../../domain/dga/gases.js";
+import type { Gas, Gases, Reading } from "../../domain/dga/gases.js";
 import type { OilTests } from "../../domain/transformer/samples.js";
 import { ToolError } from "../../registry/errors.js";
 import type { Source } from "../source.js";
@@ -64,33 +64,40 @@ function readLabColumn(
   if (!values) return undefined;
 
   return (row) => {
-    const [value, form] = [values[row]!, cells[column.codes[row]!]!.form];
+    const value = values[row]!;
+    const { form } = cells[column.codes[row]!]!;
     if (Number.isNaN(value)) return undefined;
     return form === "exact" ? value : { below: form === "below" ? value : null };
   };
 }
 
-export type LabResults = OilTests & { gases: Partial<Record<Gas, Reading>> };
+export interface LabResults {
+  gases: Gases;
+  oil: OilTests;
+}
 
 export function readLabResults(source: Source<"dga">): (row: number) => LabResults {
-  const gases = GASES.map((gas) => {
+  const gases = GASES.flatMap((gas) => {
     const read = readLabColumn(source, gas, GAS);
     // Judging a sample without one of its gases could call a fault normal.
     if (!read && source.column(gas))
       throw new ToolError("bad_workspace", `Its samples cannot be used until ${gas} is settled.`);
-    return [gas, read] as const;
+    return read ? { gas, read } : [];
   });
-  const tests = OIL_TESTS.map(([test, field, how]) => [test, readLabColumn(source, field, how)] as const);
+  const tests = OIL_TESTS.flatMap(([test, field, how]) => {
+    const read = readLabColumn(source, field, how);
+    return read ? { test, read } : [];
+  });
   return (row) => {
-    const results: LabResults = { gases: {} };
-    for (const [gas, read] of gases) {
-      const reading = read?.(row);
+    const results: LabResults = { gases: {}, oil: {} };
+    for (const { gas, read } of gases) {
+      const reading = read(row);
       if (reading !== undefined) results.gases[gas] = reading;
     }
-    for (const [test, read] of tests) {
-      const reading = read?.(row);
+    for (const { test, read } of tests) {
+      const reading = read(row);
       // The limit is the cautious reading of "<0.01".
-      if (reading !== undefined) results[test] = typeof reading === "number" ? reading : (reading.below ?? 0);
+      if (reading !== undefined) results.oil[test] = typeof reading === "number" ? reading : (reading.below ?? 0);
     }
     return results;
   };

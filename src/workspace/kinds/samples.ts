@@ -1,4 +1,5 @@
 /** Reads oil samples, and works out which compartment of which unit each came from. */
+import { isDeepStrictEqual } from "node:util";
 import { type Compartment, type Fluid, readCompartment, readFluid } from "../../domain/dga/equipment.js";
 import type { Sample } from "../../domain/transformer/samples.js";
 import { ToolError } from "../../registry/errors.js";
@@ -7,7 +8,7 @@ import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import type { FieldOf } from "./fields.js";
 import { joinToRegister } from "./join.js";
-import { readLabResults } from "./lab-values.js";
+import { type LabResults, readLabResults } from "./lab-values.js";
 import { readDates } from "./read-dates.js";
 
 interface Place {
@@ -64,8 +65,20 @@ function readDays(source: Source<"dga">): Float64Array | undefined {
   return days;
 }
 
-/** `seen` holds the samples of the files before, so that one in two exports counts once. */
-export function readSampleTable(source: Source<"dga">, register: Register, seen: Set<string>): OilSample[] {
+/** Counts a sample once, though two exports both hold it. */
+export class SampleLog {
+  readonly #byOccasion = new Map<string, LabResults[]>();
+
+  isCopy(occasion: string, results: LabResults): boolean {
+    const earlier = this.#byOccasion.get(occasion);
+    if (earlier?.some((each) => isDeepStrictEqual(each, results))) return true;
+    // Undated files put a unit's whole history on one occasion, and only its latest few are worth comparing.
+    this.#byOccasion.set(occasion, earlier ? [results, ...earlier.slice(0, 20)] : [results]);
+    return false;
+  }
+}
+
+export function readSampleTable(source: Source<"dga">, register: Register, log: SampleLog): OilSample[] {
   const join = joinToRegister(source, register);
   join.skipUnjoined();
   const days = readDays(source);
@@ -86,7 +99,8 @@ export function readSampleTable(source: Source<"dga">, register: Register, seen:
     if (!source.isIn(row)) continue;
     const asset = join.assetOf(row)!;
     const results = resultsOf(row);
-    const hasGas = Object.keys(results.gases).length > 0;
+    const { gases, oil } = results;
+    const hasGas = Object.keys(gases).length > 0;
     if (!hasGas) withoutGas++;
     const key = `${asset}\n${apparatus(row)}\n${tank(row)}\n${fluid(row)}`;
     const place = places.get(key) ?? placeOf(register, asset, apparatus(row), tank(row), fluid(row));
@@ -95,24 +109,31 @@ export function readSampleTable(source: Source<"dga">, register: Register, seen:
     const newBaseline = YES.test(baseline(row)) || OIL_WAS_CHANGED.test(reason(row));
 
     if (YES.test(excluded(row))) source.skip(row, "marked as excluded");
-    else if (!hasGas && Object.keys(results).length === 1 && !newBaseline)
+    else if (!hasGas && Object.keys(oil).length === 0 && !newBaseline)
       source.skip(row, "an empty sample, with no gas and no oil test");
     else if (Number.isNaN(day)) source.skip(row, "no usable date");
-    else if (seen.size === seen.add(`${asset} ${place.part} ${day} ${JSON.stringify(results)}`).size)
-      source.skip(row, "a duplicate of another sample");
-    else {
-      const lab = { labVerdict: verdict(row) || undefined, labDiagnosis: diagnosis(row) || undefined };
-      samples.push(
-        Object.assign(results, place, lab, {
-          asset,
-          day,
-          newBaseline,
-          isDated: days !== undefined,
-          breakdownByIec,
-          row,
-        }),
-      );
-    }
+    else if (log.isCopy(`${asset} ${place.part} ${day}`, results)) source.skip(row, "a duplicate of another sample");
+    if (!source.isIn(row)) continue;
+    samples.push({
+      asset,
+      day,
+      isDated: days !== undefined,
+      part: place.part,
+      compartment: place.compartment,
+      fluid: place.fluid,
+      partInService: place.partInService,
+      gases,
+      moisture: oil.moisture,
+      acidity: oil.acidity,
+      breakdownKv: oil.breakdownKv,
+      ift: oil.ift,
+      furfural: oil.furfural,
+      breakdownByIec,
+      newBaseline,
+      labVerdict: verdict(row) || undefined,
+      labDiagnosis: diagnosis(row) || undefined,
+      row,
+    });
   }
   if (withoutGas > 0)
     source.report.problem(
