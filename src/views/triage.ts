@@ -29,12 +29,7 @@ export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: bo
   const shown = showsAll
     ? items
     : items.filter(({ urgency, change }) => urgency !== "routine" || change === "better").slice(0, MOST_ROWS);
-  const apart = (title: string, list: "out_of_service" | "unassessable"): string[] => {
-    const ids = triage[list].map(({ asset_id: id }) => id).join(", ");
-    return counts[list]
-      ? [wrapped(`${title} (${counts[list]}): ${ids}${counts[list] > triage[list].length ? " and more" : ""}`)]
-      : [];
-  };
+  const retired = triage.out_of_service.map(({ asset_id: id }) => id).join(", ");
   const sections = [
     triage.notes.map((note) => wrapped(note, "Note: ")),
     [
@@ -55,7 +50,13 @@ export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: bo
           ),
         ]
       : [],
-    [...apart("Cannot be assessed", "unassessable"), ...apart("Out of service", "out_of_service")],
+    counts.unassessable
+      ? [
+          `Cannot be assessed (${counts.unassessable})`,
+          ...triage.unassessable.map((each) => wrapped(each.reason, plainText(`  ${each.asset_id}: `))),
+        ]
+      : [],
+    counts.out_of_service ? [wrapped(`Out of service (${counts.out_of_service}): ${retired}`)] : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
 }

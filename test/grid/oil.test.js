@@ -160,9 +160,13 @@ test("a gassing tap changer is not hidden behind its healthy main tank", async (
     ...FLEET,
     "new.csv": [`equipnum,apprtype,sampledate,${GAS_HEADER}`, "1,LTC,2019-12-20,2000,4000,1500,9000,1400"],
   });
-  const { items, compartments_to_check: others } = await call("fleet_triage");
-  assert.deepEqual([others[0].asset_id, others[0].compartment, others[0].urgency], ["1", "LTC", "urgent"]);
-  assert.match(byId(items)[1].reason, /Also check its LTC/);
+  const { items } = await call("fleet_triage");
+  assert.deepEqual(
+    [items[1].asset_id, items[1].compartment, items[1].status, items[1].urgency],
+    ["1", "LTC", "unknown", "urgent"],
+  );
+  assert.match(items[1].reason, /^In its LTC: .* main tank's status is 1/);
+  assert.equal((await call("fleet_triage", { where: { urgency: "urgent" } })).total, 1);
   const {
     status,
     ieee,

@@ -36,7 +36,6 @@ const LIFE_DOUBT = 0.25;
 const LABELS_FOR_A_RATE = 5;
 
 const wholeDays = (span: number[]): Span => span.map((days) => Math.max(0, Math.round(days))) as Span;
-const healthIndexOf = (days: number): number => Math.min(1, days / FULL_HEALTH_DAYS);
 
 function estimatedLife({ model }: Portfolio, { asset, valuation, outlook }: Assessment): Life | undefined {
   if (outlook?.model === "transformer_health") {
@@ -107,7 +106,12 @@ function storedLife({ inventory }: Portfolio, index: number): Life | undefined {
 }
 
 /** Years of life on paper don't make a unit healthy when its owner or its gas says that it is not. */
-function interpretationOf({ inventory }: Portfolio, index: number, days: number, notes: string[]): string {
+function interpretationOf(
+  { inventory }: Portfolio,
+  index: number,
+  days: number,
+  notes: string[],
+): { interpretation: string; health: number } {
   const byLife = BANDS.findIndex(([least]) => days >= least);
   const stored = healthStatusOf(inventory, index);
   const gas = partsOf(inventory, index)[0]?.assessment;
@@ -118,7 +122,10 @@ function interpretationOf({ inventory }: Portfolio, index: number, days: number,
     const why = byGas === worst ? `its gas: ${gas!.reason}` : `the register's health_status, ${stored.health_status}.`;
     notes.push(`Its remaining life alone would read ${BANDS[byLife]![1]}; the interpretation follows ${why}`);
   }
-  return BANDS[worst]![1];
+  return {
+    interpretation: BANDS[worst]![1],
+    health: Math.min(1, Math.min(days, BANDS[worst - 1]?.[0] ?? Infinity) / FULL_HEALTH_DAYS),
+  };
 }
 
 interface Outlook {
@@ -136,7 +143,7 @@ function outlookOf(portfolio: Portfolio, reference: string): Outlook {
   if (life) return { index, life, assessment, estimate };
   throw new ToolError(
     "infeasible",
-    `The remaining life of ${quote(reference)} is unknown. Give it an install date, a condition, oil samples or a stored rul_days.`,
+    `The remaining life of ${quote(reference)} is unknown. Give it an install date, a condition or a stored rul_days.`,
   );
 }
 
@@ -155,6 +162,7 @@ export function getLife(portfolio: Portfolio, reference: string): InferShape<typ
   const [lower, days, upper] = life.after(0);
   const label = inventory.workspace.lifeLabelsOf(index).findLast(({ day }) => day <= inventory.asOf);
   const notes = [...life.notes];
+  const { interpretation, health } = interpretationOf(portfolio, index, days, notes);
   return {
     notes,
     ...unitLabel(inventory, index),
@@ -168,10 +176,10 @@ export function getLife(portfolio: Portfolio, reference: string): InferShape<typ
     stored_rul_days: label?.rulDays ?? inventory.workspace.register.number("rul_days", index) ?? null,
     stored_on: label ? isoOf(label.day) : null,
     estimated_rul_days: estimate?.after(0)[1] ?? null,
-    health_index: label?.day === inventory.asOf ? (label.healthIndex ?? healthIndexOf(days)) : healthIndexOf(days),
+    health_index: label?.day === inventory.asOf ? (label.healthIndex ?? health) : health,
     fdd_category: label?.fddCategory ?? null,
     confidence: confidenceOf(outlook, 0),
-    interpretation: interpretationOf(portfolio, index, days, notes),
+    interpretation,
   };
 }
 
@@ -186,6 +194,7 @@ export function forecastLife(
   const [lower, days, upper] = life.after(horizonDays);
   const risk = assessment.outlook;
   const notes = [...life.notes];
+  const { interpretation, health } = interpretationOf(portfolio, index, days, notes);
   return {
     notes,
     ...unitLabel(inventory, index),
@@ -197,11 +206,11 @@ export function forecastLife(
     projected_rul_days_lower: lower,
     projected_rul_days_upper: upper,
     interval_basis: life.intervalBasis,
-    projected_health_index: healthIndexOf(days),
+    projected_health_index: health,
     source: life.source,
     method: life.method,
     confidence: confidenceOf(outlook, horizonDays),
-    interpretation: interpretationOf(portfolio, index, days, notes),
+    interpretation,
     probability_of_failure: risk ? probabilityOfAny(expectedFailures(risk.asItIs, horizonDays / DAYS_PER_YEAR)) : null,
     probability_model: risk?.model ?? "unknown",
   };

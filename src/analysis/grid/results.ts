@@ -301,7 +301,7 @@ export const lifeShape = {
   stored_rul_days: maybeNumber,
   stored_on: maybeText,
   estimated_rul_days: nullable(integer()),
-  health_index: number("0 to 1, where 1 is about three years or more."),
+  health_index: number("From 0 (failed) to 1 (healthy). Not the CNAIM index of assess_transformer."),
   fdd_category: maybeNumber,
 };
 

@@ -1,8 +1,6 @@
 /** Ranks a fleet on its oil samples. */
-import { type Day, dayOfIso, isoOf, yearOf } from "../../domain/calendar.js";
-import { inServiceOn } from "../../domain/risk/asset.js";
-import { byUrgency, URGENCIES, type Urgency } from "../../domain/transformer/assess.js";
-import { ToolError } from "../../registry/errors.js";
+import { dayOfIso, isoOf } from "../../domain/calendar.js";
+import { quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import { type Rows, rowsOf } from "../../registry/tool.js";
 import { counted } from "../../views/text.js";
@@ -13,93 +11,33 @@ import { numberField } from "../asset-fields.js";
 import { warningNotes } from "../caveats.js";
 import type { Inventory } from "../inventory.js";
 import { verdictOn } from "./assessment.js";
-import { type Part, partsOf, whyNoSamples } from "./condition.js";
+import { whyNoSamples } from "./condition.js";
 import { labVerdictOn } from "./lab.js";
 import type { triageRowShape, triageShape } from "./results.js";
+import {
+  byRank,
+  changeOf,
+  mostUrgentFirst,
+  needsAttention,
+  reasonOf,
+  type Unit,
+  URGENCY_ORDER,
+  unitOf,
+} from "./standing.js";
 import { unitLabel } from "./units.js";
 
 export interface TriageRequest {
   where?: Where | undefined;
   since?: string | undefined;
-  list: "ranked" | "out_of_service" | "unassessable";
+  list: Unit["list"];
 }
 
 export type TriageRow = InferShape<typeof triageRowShape>;
 export type Triage = InferShape<typeof triageShape> & { notes: string[] };
-type Change = NonNullable<TriageRow["change"]>;
-
-interface Unit {
-  asset: number;
-  list: TriageRequest["list"];
-  /** The main tank, or else the compartment that most needs attention. */
-  lead: Part | undefined;
-  others: Part[];
-  before: Part | undefined;
-  /** Unsampled for years while the rest of the fleet was sampled, so perhaps long gone. */
-  isForgotten?: boolean;
-}
 
 const MOST_APART = 50;
 const MOST_COMPARTMENTS = 15;
 const FORGOTTEN_DAYS = 5 * 365;
-const URGENCY_ORDER = Object.keys(URGENCIES) as Urgency[];
-const needsAttention = ({ assessment }: Part): boolean =>
-  URGENCY_ORDER.indexOf(assessment.urgency) <= URGENCY_ORDER.indexOf("investigate");
-
-/** The IEEE status; for equipment that has none, the status that its urgency answers to. */
-function tierOf(part: Part): number {
-  const { status, urgency } = part.assessment;
-  if (status !== "unknown") return status;
-  return urgency === "routine" ? 1 : urgency === "urgent" || urgency === "immediate" ? 3 : 2;
-}
-
-const mostUrgentFirst = (a: Part, b: Part): number => tierOf(b) - tierOf(a) || byUrgency(a.assessment, b.assessment);
-
-/** At one status and urgency, a finding of this year comes before one of twenty years ago. */
-function byRank({ lead: a, isForgotten: aIsOld }: Unit, { lead: b, isForgotten: bIsOld }: Unit): number {
-  const isLevel = tierOf(a!) === tierOf(b!) && a!.assessment.urgency === b!.assessment.urgency;
-  return (isLevel && Number(aIsOld) - Number(bIsOld)) || mostUrgentFirst(a!, b!);
-}
-
-function unitOf(inventory: Inventory, asset: number, since: Day | undefined): Unit {
-  const inService = inServiceOn(inventory.workspace.fleet.asset(asset), inventory.asOf);
-  const parts = partsOf(inventory, asset).filter(
-    ({ name, samples }) => name === "main_tank" || samples.at(-1)!.partInService,
-  );
-  const [lead, ...others] = parts[0]?.name === "main_tank" ? parts : parts.sort(mostUrgentFirst);
-  const isAssessable = lead !== undefined && lead.assessment.urgency !== "unknown";
-  const before =
-    since === undefined ? undefined : partsOf(inventory, asset, since).find(({ name }) => name === lead?.name);
-  return {
-    asset,
-    list: !inService ? "out_of_service" : isAssessable ? "ranked" : "unassessable",
-    lead,
-    others,
-    before,
-  };
-}
-
-function changeOf({ lead, before }: Unit): Change {
-  if (lead?.assessment.lastSampled === before?.assessment.lastSampled) return "not_resampled";
-  if (!lead || before?.assessment.lastSampled === undefined || before.assessment.urgency === "unknown") return "new";
-  const urgencyOf = ({ assessment }: Part): number => URGENCY_ORDER.indexOf(assessment.urgency);
-  const worsening = tierOf(lead) - tierOf(before) || urgencyOf(before) - urgencyOf(lead);
-  return worsening > 0 ? "worse" : worsening < 0 ? "better" : "same";
-}
-
-function reasonOf({ lead, others, list, isForgotten }: Unit): string {
-  const own = lead?.assessment.reason ?? "No oil sample is on file.";
-  const elsewhere = others.filter(needsAttention).map(({ name }) => name);
-  const sentences = [
-    list === "out_of_service" && "Out of service.",
-    own,
-    elsewhere.length > 0 && `Also check its ${elsewhere.join(" and ")}.`,
-    isForgotten &&
-      list === "ranked" &&
-      `That was in ${yearOf(lead!.assessment.lastSampled!)}: confirm that it is still in service.`,
-  ];
-  return sentences.filter(Boolean).join(" ");
-}
 
 function rowOf(inventory: Inventory, unit: Unit, hasSince: boolean): TriageRow {
   const { asset, lead, before } = unit;
@@ -107,7 +45,6 @@ function rowOf(inventory: Inventory, unit: Unit, hasSince: boolean): TriageRow {
     compartment: "main_tank",
     status: "unknown",
     fault: "ND",
-    urgency: "unknown",
     last_sample_date: null,
     next_sample_date: inventory.assumptions.as_of,
     overdue: false,
@@ -116,6 +53,7 @@ function rowOf(inventory: Inventory, unit: Unit, hasSince: boolean): TriageRow {
   return {
     ...unitLabel(inventory, asset),
     ...(lead ? verdictOn(lead) : unsampled),
+    urgency: unit.urgency,
     reason: reasonOf(unit),
     lab_verdict: lab ? [lab.verdict, lab.diagnosis].filter(Boolean).join(" ") : null,
     lab_agrees: lab?.agrees ?? null,
@@ -153,6 +91,12 @@ function fleetUnits(
       `The newest sample is from ${isoOf(newest)}, so every unit is overdue. For the fleet as it stood then, set the assumption as_of.`,
     );
   }
+  const later = inventory.workspace.samples.rows.filter(({ day }) => day > inventory.asOf);
+  if (later.length > 0) {
+    const latest = later.reduce((a, b) => (b.day > a.day ? b : a));
+    const example = `${quote(inventory.workspace.register.ids[latest.asset])} on ${isoOf(latest.day)}`;
+    notes.push(`Left out as dated after as_of: ${counted(later.length, "sample")}, the latest of ${example}.`);
+  }
   if (units.size > 0) return { units, notes };
   throw new ToolError(
     "bad_workspace",
@@ -173,7 +117,7 @@ function selected(
   const ours = Object.entries({
     status: { ...status, cell: (asset: number) => status.cell(asset) ?? "unknown" },
     fault: ofUnit(({ lead }) => lead?.assessment.fault),
-    urgency: ofUnit(({ lead }) => lead?.assessment.urgency),
+    urgency: ofUnit(({ urgency }) => urgency),
     overdue: ofUnit(({ lead }) => lead?.assessment.overdue),
     lab_agrees: ofUnit(({ lead }) => (lead && labVerdictOn(lead)?.agrees) ?? undefined),
     ...(since !== undefined && { change: ofUnit(changeOf) }),
@@ -238,7 +182,7 @@ export function triageFleet(
     },
     by_status: countBy(assessments, ["3", "2", "1", "unknown"], ({ status }) => status),
     by_urgency: countBy(
-      assessments,
+      ranked,
       URGENCY_ORDER.filter((urgency) => urgency !== "unknown"),
       ({ urgency }) => urgency,
     ),

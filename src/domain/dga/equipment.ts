@@ -1,5 +1,7 @@
 /** What a sample was drawn from. The published limits and zones hold only for mineral oil in a main tank. */
 
+import { wordsOf } from "../vocabulary.js";
+
 export type Fluid = "mineral" | "ester" | "silicone" | "other";
 export type Compartment = "main_tank" | "tap_changer" | "breaker" | "bushing" | "other";
 
@@ -15,22 +17,27 @@ const FLUIDS: [Fluid, RegExp][] = [
   ["ester", /ester|\b(fr ?3|midel|envirotemp|biotemp|vegetable|veg|soy|natural)\b/],
   ["silicone", /\b(sil|silicon|silicone|pdms)\b/],
   ["other", /\b(non|not) ?mineral\b/],
-  ["mineral", /^(oil|mo|min|min oil|(transformer|insulating) oil)$|\b(mineral|naphthenic|paraffinic)\b/],
+  [
+    "mineral",
+    /^(oil|mo|min|min oil|(transformer|insulating|(un)?inhibited) oil|(un)?inhibited|type (ii?|[12])( oil)?)$|\b(mineral|naphthenic|paraffinic|nytro|nynas|diala|hyvolt|univolt|voltesso)\b/,
+  ],
 ];
 
 const COMPARTMENTS: [Compartment, RegExp][] = [
+  ["main_tank", /\b(transformer|xfmr) (with|w|without|non|no) (o?ltc|tap ?changer)\b/],
   ["tap_changer", /\b(o?ltc|ultc|tc|tap ?changer|div|diverter|divertor|sel|selector)\b/],
   ["breaker", /\b(ocb|cb|bkr|breaker|recloser)\b/],
   ["bushing", /\b(bsh|bush|bushing)\b/],
   ["other", /\b(ct|[cp]?vt|pt|cable|regulator|(current|voltage|potential|instrument) transformer)\b/],
-  ["main_tank", /\b(main|xfmr|xfr|trn|tx|(auto)?transformer|reactor)\b|^(tank|bottom|top)$/],
+  [
+    "main_tank",
+    /\b(main|maintank|xfmr|xfr|trn|tx|(auto)?transformer|reactor|gsu|pad ?mount(ed)?)\b|^(tank|bottom|top|body|mt|power|auto|distribution)$/,
+  ],
 ];
 
 function words(text: string | undefined): string {
-  return (text ?? "")
-    .toLowerCase()
-    .replace(/[^a-z0-9]+/g, " ")
-    .trim();
+  const name = wordsOf((text ?? "").toLowerCase());
+  return /^(unknown|unk|not known|none)$/.test(name) ? "" : name;
 }
 
 /** Undefined for a blank. A name that we don't know is `other`, so that it is never taken for mineral oil. */
@@ -39,13 +46,18 @@ export function readFluid(text: string | undefined): Fluid | undefined {
   return name ? (FLUIDS.find(([, pattern]) => pattern.test(name))?.[0] ?? "other") : undefined;
 }
 
+/** Undefined for a name that we don't know. */
+export function namedCompartment(text: string | undefined): Compartment | undefined {
+  const name = words(text);
+  return COMPARTMENTS.find(([, pattern]) => pattern.test(name))?.[0];
+}
+
+const MOST_SPECIFIC_FIRST: Compartment[] = ["tap_changer", "breaker", "bushing", "other", "main_tank"];
+
 /** From the apparatus type and the tank, in either order: the "MAIN" tank of an "LTC" is a tap changer. */
 export function readCompartment(...texts: (string | undefined)[]): Compartment | undefined {
-  const found = texts
-    .map(words)
-    .filter(Boolean)
-    .map((name) => COMPARTMENTS.find(([, pattern]) => pattern.test(name))?.[0] ?? "other");
-  return COMPARTMENTS.find(([compartment]) => found.includes(compartment))?.[0];
+  const found = texts.filter(words).map((text) => namedCompartment(text) ?? "other");
+  return MOST_SPECIFIC_FIRST.find((compartment) => found.includes(compartment));
 }
 
 /** What the equipment is, in words, when the mineral-oil main-tank limits do not apply to it. */

@@ -201,10 +201,11 @@ function byStatus(ieee: GasStatus, fault: Fault): Judgement {
 function byTrend(samples: readonly Sample[], equipment: Equipment): Judgement {
   const trend = ownTrend(samples, equipment.compartment ?? "main_tank");
   const triangle2 = ownZone(samples, equipment);
-  const { direction, heating, rising } = trend;
+  const { direction, heating, arcing, rising } = trend;
   let urgency: Urgency = direction === "unknown" ? "unknown" : "routine";
   if (direction === "rising") urgency = heating ? "urgent" : "watch";
   else if (heating) urgency = "investigate";
+  if (arcing) urgency = direction === "steady" ? "investigate" : "urgent";
   const growth = Math.max(
     0,
     ...rising.map(({ gas, value, usual }) => value / Math.max(usual, gas === "c2h2" ? 1 : 10)),

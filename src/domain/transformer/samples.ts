@@ -1,6 +1,6 @@
 /** One compartment's samples, and what counts as a real change between them. */
 import type { Day } from "../calendar.js";
-import { allZeros, atMost, FAULT_GASES, type FaultGas, type Gases, KEY_GASES, ppm } from "../dga/gases.js";
+import { atMost, FAULT_GASES, type FaultGas, type Gases, isKeyGas, KEY_GASES, ppm } from "../dga/gases.js";
 import { levelLimits } from "../dga/limits.js";
 
 export interface OilTests {
@@ -37,7 +37,9 @@ export function rise(gas: FaultGas, before: Sample, after: Sample): number | und
 }
 
 function hasGas({ gases }: Sample): boolean {
-  return !allZeros(gases) && KEY_GASES.some((gas) => gases[gas] !== undefined);
+  // An export fills a test that was not run with zeros.
+  const isAllZeros = FAULT_GASES.every((gas) => (gases[gas] ?? 0) === 0);
+  return !isAllZeros && KEY_GASES.some((gas) => gases[gas] !== undefined);
 }
 
 export function hasEveryKeyGas({ gases }: Sample): boolean {
@@ -75,7 +77,10 @@ function looksProcessed(before: Sample, after: Sample): boolean {
   let fallen = 0;
   for (const gas of FAULT_GASES) {
     const [from, to] = [ppm(before.gases[gas]), ppm(after.gases[gas])];
-    if (from === undefined || to === undefined) continue;
+    if (from === undefined) continue;
+    // A key gas that went unmeasured may not have fallen at all.
+    if (to === undefined && isKeyGas(gas)) return false;
+    if (to === undefined) continue;
     if (from <= 2 * SCATTER_PPM[gas]) {
       if (to - from > SCATTER_PPM[gas]) return false;
     } else if (to > from / 2) return false;

@@ -3,6 +3,7 @@ import type { Answer } from "../dga/codes.js";
 import type { Compartment, Equipment } from "../dga/equipment.js";
 import { atMost, figure, GAS_NAMES, KEY_GASES, type KeyGas, listed, ppm } from "../dga/gases.js";
 import { tapChangerZone } from "../dga/tap-changer.js";
+import { median } from "../series/statistics.js";
 import { type Sample, scatter } from "./samples.js";
 
 export interface Trend {
@@ -11,16 +12,16 @@ export interface Trend {
   rising: { gas: KeyGas; value: number; usual: number }[];
   /** In switchgear: more ethylene than acetylene, as hot contacts make. */
   heating: boolean;
+  /** Acetylene where nothing switches, which means a discharge in any fluid. */
+  arcing: boolean;
   reason: string;
 }
 
 const EARLIER_SAMPLES = 6;
 const LEAST_HEATING_PPM = 100;
-
-function median(values: readonly number[]): number {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1]! + sorted[sorted.length >> 1]!) / 2;
-}
+const LEAST_ARCING_PPM = 10;
+/** A climb of this many times across the earlier samples is a rise, however gentle each step. */
+const SUSTAINED_RISE = 5;
 
 /** Ethylene over acetylene. More operations raise both alike; only heat changes their ratio. */
 function heatRatio({ gases }: Sample): number | undefined {
@@ -43,10 +44,14 @@ export function ownTrend(samples: readonly Sample[], compartment: Compartment): 
   for (const gas of KEY_GASES) {
     const value = ppm(last.gases[gas]);
     const past = earlier.flatMap((sample) => atMost(sample.gases[gas]) ?? []);
-    if (value === undefined || past.length < 2) continue;
+    if (value === undefined || past.length < (switches ? 2 : 1)) continue;
     compared++;
-    const usual = median(past);
-    if (value <= 2 * usual || value <= Math.max(...past) + scatter(gas, value)) continue;
+    const start = Math.max(...past.slice(0, 2));
+    const hasJumped = value > 2 * median(past) && value > Math.max(...past) + scatter(gas, value);
+    const hasClimbed =
+      value >= SUSTAINED_RISE * (start + scatter(gas, start)) && value >= Math.max(...past) - scatter(gas, value);
+    if (!hasJumped && !hasClimbed) continue;
+    const usual = hasJumped ? median(past) : start;
     // Acetylene where there was none is not more switching: it is arcing in a vacuum type or a selector.
     if (onlyBusier && !(gas === "c2h2" && Math.max(...past) <= 1 && value > 5)) switching = true;
     else rising.push({ gas, value, usual });
@@ -62,7 +67,10 @@ export function ownTrend(samples: readonly Sample[], compartment: Compartment): 
   }[direction];
   const hot =
     heating && `; ethylene (${figure(ppm(last.gases.c2h4)!)} ppm) exceeds acetylene, which suggests hot contacts`;
-  return { direction, rising, heating, reason: found + (hot || "") };
+  const acetylene = ppm(last.gases.c2h2) ?? 0;
+  const arcing = (compartment === "main_tank" || compartment === "bushing") && acetylene >= LEAST_ARCING_PPM;
+  const arc = arcing && `; ${figure(acetylene)} ppm of acetylene where nothing switches suggests a discharge`;
+  return { direction, rising, heating, arcing, reason: found + (hot || arc || "") };
 }
 
 export interface Triangle2 extends Answer {

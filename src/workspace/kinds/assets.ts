@@ -15,6 +15,7 @@ import { findDateLike, findUniqueId, stemOf } from "./recognise.js";
 import { readScale } from "./scales.js";
 import { readInService } from "./service.js";
 import { readSizes } from "./sizes.js";
+import { findFluidColumn, tellUnitsApart } from "./unit-columns.js";
 
 export const TEXT_FIELDS = ["name", "type", "portfolio", "location", "material", "criticality", "fluid"] as const;
 export const DATE_FIELDS = ["install_date", "rehab_date", "failed_date", "retired_date", "observed_from"] as const;
@@ -96,7 +97,8 @@ function findTypes(source: Source<"assets">): Pick<AssetTable, "fileClass"> & { 
   const known = sample.filter((cell) => classOf(cell)).length;
   // A register of mixed assets may have pipe columns too, so only its name outranks a column headed "asset type".
   const isExplicit = column && !byName && /^asset(type|class)$/.test(readHeader(column.header).key);
-  const isUseless = fileClass && known <= sample.length / (byName ? 2 : 10) && !isExplicit;
+  const setsSomeApart = fileClass === "transformer" && findCompartments(source);
+  const isUseless = fileClass && known <= sample.length / (byName ? 2 : 10) && !isExplicit && !setsSomeApart;
   if (isUseless && !source.isConfigured("type")) source.assign("type", undefined);
   if (source.mapped.has("type")) return { fileClass: undefined, types: source.column("type") };
   if (given !== undefined || !fileClass) return { fileClass, types: source.column("type") };
@@ -153,6 +155,8 @@ function readPosition(source: Source<"assets">): Record<"lat" | "lon", Float64Ar
 }
 
 export function readAssetTable(source: Source<"assets">): AssetTable {
+  tellUnitsApart(source);
+  findFluidColumn(source);
   const ids = findIds(source);
   const { fileClass, types } = findTypes(source);
   return {

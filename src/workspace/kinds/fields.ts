@@ -34,7 +34,7 @@ function gas(formula: string, ...names: string[]): FieldSpec {
 
 export const FIELDS = {
   assets: {
-    asset_id: spec("text", `${ASSET_ID} id identifier tag`),
+    asset_id: spec("text", `${ASSET_ID} id identifier tag transformer`),
     name: spec("text", "name structurename structure title description"),
     type: spec("text", "type featuretype class category kind apprtype"),
     portfolio: spec("text", "portfolio portfolioid"),
@@ -44,7 +44,8 @@ export const FIELDS = {
       `installdate installationdate installeddate dateinstalled dateofinstallation installed installedon installdt instdate
       datelaid laiddate inservicedate commissioned commissioningdate constructiondate dateconstructed installyear
       installationyear yearinstalled installedyear yearinst installyr yrinstalled instyear yearofinstallation yearbuilt built
-      yearlaid laid constructionyear yearconstructed yearofconstruction yearmfg vintage year`,
+      yearlaid laid constructionyear yearconstructed yearofconstruction yearmfg yearofmanufacture
+      yearmanufactured manufactureyear mfgyear manufactured vintage year`,
     ),
     age_years: spec("number", "age"),
     rehab_date: spec(
@@ -78,7 +79,7 @@ export const FIELDS = {
     lon: spec("number", "lon longitude lng long x"),
     voltage_kv: spec(
       "text",
-      "voltagekv ratedkv ratedvoltage ratedvoltagekv voltageclass kvrating kvratings primarykv hvkv voltage kv",
+      "voltagekv ratedkv ratedvoltage ratedvoltagekv voltageclass kvrating kvratings primarykv primaryvoltage primaryvoltagekv voltagerating hvkv voltage kv",
     ),
     fluid: spec("text", "fluid fluidtype oiltype insulatingfluid"),
     health_status: spec("text", "healthstatus"),
@@ -116,7 +117,7 @@ export const FIELDS = {
     sensor_id: spec("text", "sensorid sensor sensorname tagname tag signal channel parameter variable metric point"),
     value: spec("number", "value reading measuredvalue val"),
     unit: spec("text", "unit units uom engunits"),
-    quality: spec("text", "quality qualitycode"),
+    quality: spec("text", "quality qualitycode status"),
   },
   dga: {
     asset_id: spec("text", `${UNIT_ID} unit transformername id name`),

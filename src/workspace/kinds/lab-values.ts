@@ -1,7 +1,7 @@
 /** A laboratory's figures: gases and oil tests, in the units that we keep. */
 import type { Gas, Gases, Reading } from "../../domain/dga/gases.js";
 import type { OilTests } from "../../domain/transformer/samples.js";
-import { ToolError } from "../../registry/errors.js";
+import { quote, ToolError } from "../../registry/errors.js";
 import type { Source } from "../source.js";
 import { Column } from "../table/column.js";
 import { splitDetection } from "../table/detection.js";
@@ -46,6 +46,9 @@ const OIL_TESTS: [keyof OilTests, FieldOf<"dga">, Measure][] = [
   ],
 ];
 
+/** "<0.01" is read as 0.01. A limit above these says nothing, and must not become a finding. */
+const HARMLESS: OilTests = { moisture: 10, acidity: 0.05, furfural: 0.1 };
+
 function readLabColumn(
   source: Source<"dga">,
   field: FieldOf<"dga">,
@@ -62,6 +65,12 @@ function readLabColumn(
   const values = readNumbers(source, field, how)?.values;
   source.assign(field, mapped);
   if (!values) return undefined;
+  const unread = values.findIndex((value, row) => Number.isNaN(value) && source.isIn(row) && /\d/.test(column.at(row)));
+  if (how === GAS && unread !== -1) {
+    source.report.warn(
+      `${column.header}: ${quote(column.at(unread))} on line ${source.table.lines[unread]} is taken as not measured, as is any value like it. Write a plain number.`,
+    );
+  }
 
   return (row) => {
     const value = values[row]!;
@@ -77,6 +86,9 @@ export interface LabResults {
 }
 
 export function readLabResults(source: Source<"dga">): (row: number) => LabResults {
+  // Relative saturation goes by the same names as water content.
+  if (!source.isConfigured("moisture") && /%|\b(sat|rh|rs)/i.test(source.column("moisture")?.header ?? ""))
+    source.assign("moisture", undefined);
   const gases = GASES.flatMap((gas) => {
     const read = readLabColumn(source, gas, GAS);
     // Judging a sample without one of its gases could call a fault normal.
@@ -96,8 +108,8 @@ export function readLabResults(source: Source<"dga">): (row: number) => LabResul
     }
     for (const { test, read } of tests) {
       const reading = read(row);
-      // The limit is the cautious reading of "<0.01".
-      if (reading !== undefined) results.oil[test] = typeof reading === "number" ? reading : (reading.below ?? 0);
+      if (typeof reading === "number") results.oil[test] = reading;
+      else if (reading && (reading.below ?? 0) <= (HARMLESS[test] ?? Infinity)) results.oil[test] = reading.below ?? 0;
     }
     return results;
   };

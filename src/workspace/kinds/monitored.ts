@@ -1,18 +1,32 @@
 /** An asset that only readings or gas samples name exists too. */
-import { quote } from "../../registry/errors.js";
+import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
 import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import { Column } from "../table/column.js";
 import { findReference } from "./join.js";
-import { stemOf } from "./recognise.js";
+import { idLikeColumns, isSystemId, stemOf } from "./recognise.js";
+import { tellUnitsApart } from "./unit-columns.js";
 
 type Monitoring = Source<"dga"> | Source<"readings">;
+
+const ABOUT_THE_SAMPLE = /sample|report|\blab|job|order|container|syringe|row|record|reading/i;
 
 /** A file with no asset column is one asset's history, or, with no dates either, a list of separate samples. */
 function standInIds(source: Monitoring): Column {
   const stem = stemOf(source.entry.file);
   if (source.kind === "readings" || source.mapped.has("date")) {
+    const likely = idLikeColumns(source.unmapped).find(
+      (column) => !isSystemId(column) && !ABOUT_THE_SAMPLE.test(column.header) && new Set(column.sample()).size > 1,
+    );
+    if (likely && !source.isConfigured("asset_id")) {
+      source.report.suggest({ columns: { asset_id: likely.header } });
+      const fix = `If it names the asset, add the suggested entry; if the file is all one asset, add "columns": {"asset_id": null}.`;
+      throw new ToolError(
+        "bad_workspace",
+        `No header is known to name the asset, though ${quote(likely.header)} may. ${fix}`,
+      );
+    }
     source.report.infer(
       `No column names the asset, so it is ${quote(stem)}, after the file. "defaults": {"asset_id": ...} changes that.`,
     );
@@ -29,6 +43,7 @@ function standInIds(source: Monitoring): Column {
 
 /** Settles which column names the asset, and returns the ids in it that the register lacks. */
 export function assetsMonitoredBy(source: Monitoring, register: Register): string[] {
+  if (source.kind === "dga") tellUnitsApart(source);
   const named = findReference(source, register, undefined);
   const ids = named ?? standInIds(source);
   if (!named) source.assign("asset_id", ids);

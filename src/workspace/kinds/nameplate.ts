@@ -1,5 +1,5 @@
 /** What a register says of electrical plant: its voltage, its compartments, and any health that its owner has stored. */
-import { readCompartment } from "../../domain/dga/equipment.js";
+import { namedCompartment } from "../../domain/dga/equipment.js";
 import type { Source } from "../source.js";
 import type { Column } from "../table/column.js";
 import { DAYS } from "../table/units.js";
@@ -10,15 +10,17 @@ const HIGHEST_KV = 1200;
 const HEALTH_WORDS = [/^(0(\.0)?|healthy)$/i, /^(1(\.0)?|degraded)$/i, /^(2(\.0)?|critical)$/i];
 
 export function isMainTank(label: string): boolean {
-  return readCompartment(label) === "main_tank";
+  return namedCompartment(label) === "main_tank";
+}
+
+export function isOtherCompartment(label: string): boolean {
+  return (namedCompartment(label) ?? "main_tank") !== "main_tank";
 }
 
 /** A type column that names tap changers or breakers lists compartments, and one id may then have several rows. */
 export function findCompartments(source: Source<"assets">): Column | undefined {
   const types = source.mapped.get("type");
-  const isSwitchgear = (label: string): boolean =>
-    ["tap_changer", "breaker", "bushing"].includes(readCompartment(label) ?? "");
-  return types?.values.slice(0, 1000).some(isSwitchgear) ? types : undefined;
+  return types?.values.slice(0, 1000).some(isOtherCompartment) ? types : undefined;
 }
 
 /** The rows in the order to read them, so that a unit takes its type and age from its main tank. */

@@ -3,6 +3,7 @@ import { groupBy } from "../../domain/group-by.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { Register } from "../register.js";
 import type { Source } from "../source.js";
+import { Column } from "../table/column.js";
 import { instantOf, parseTimeOfDay } from "../table/times.js";
 import { NO_UNITS } from "../table/units.js";
 import { readHeader } from "./headers.js";
@@ -29,7 +30,10 @@ export interface SeriesPart extends Series {
 }
 
 const ANY_NUMBER = { units: NO_UNITS, isRatio: true, accepts: Number.isFinite, expected: "a number" };
-const NOT_GOOD = /bad|invalid|suspect|questionable|uncertain|fail|error|stale|^(false|no)$/i;
+const GOOD = /^(good\b.*|ok(ay)?|valid|normal|true|yes|no (error|fault)s?)$/i;
+const NOT_GOOD = /bad|invalid|suspect|questionable|uncertain|fail|error|stale|lost|not good|^(false|no)$/i;
+/** What loggers write when a sensor gives nothing. */
+const STAND_INS = new Set([-999, -999.9, -9999, -99_999, -32_768]);
 /** OPC marks a good reading with 192 to 219. */
 const isGoodOpc = (cell: string): boolean => Number(cell) >= 192 && Number(cell) <= 219;
 
@@ -45,18 +49,34 @@ function skipPoorQuality(source: Source<"readings">): void {
       [...codes].slice(0, 3).map((code) => ({ where: { [column.header]: code } })),
     );
   }
-  const reasons = column.values.map(
-    (cell) =>
-      (NOT_GOOD.test(cell) || (isOpc && codes.has(cell) && !isGoodOpc(cell))) &&
-      `its ${column.header} is ${quote(cell)}`,
-  );
+  // A column that calls some readings good calls the rest something less.
+  const namesGood = column.values.some((cell) => GOOD.test(cell));
+  const isPoor = (cell: string): boolean =>
+    codes.has(cell) ? isOpc && !isGoodOpc(cell) : cell !== "" && !GOOD.test(cell) && (namesGood || NOT_GOOD.test(cell));
+  const reasons = column.values.map((cell) => isPoor(cell) && `its ${column.header} is ${quote(cell)}`);
   for (let row = 0; row < source.rows; row++) {
     const reason = reasons[column.codes[row]!];
     if (reason) source.skip(row, reason);
   }
 }
 
-/** The time of day is in the timestamp, or in a column of its own beside a date. */
+/** The time of day, where it has a column of its own beside a bare date. */
+function clockBeside(source: Source<"readings">, dates: Column): Column | undefined {
+  if (dates.sample().some((cell) => /:(?!00(:00)?$)|[1-9]\d?:/.test(cell))) return undefined;
+  const mostly = (column: Column, form: RegExp): boolean =>
+    column.sample().filter((cell) => form.test(cell)).length > column.sample().length / 2;
+  const hours = source.unmapped.find(
+    (column) => /^(hour|hr)$/.test(readHeader(column.header).fullKey) && mostly(column, /^\d\d?$/),
+  );
+  if (hours)
+    return new Column(
+      hours.header,
+      hours.values.map((hour) => hour && `${hour}:00`),
+      hours.codes,
+    );
+  return source.unmapped.find((column) => mostly(column, /^\d\d?:\d\d/));
+}
+
 function readTimes(source: Source<"readings">): { times: Float64Array; hasZone: Uint8Array } {
   const stamps = source.column("timestamp");
   const days = readDates(source, "timestamp");
@@ -68,10 +88,7 @@ function readTimes(source: Source<"readings">): { times: Float64Array; hasZone: 
         : 'Name its time column with "columns": {"timestamp": "HEADER"}.',
     );
   }
-  const clock =
-    source.unmapped.find(
-      ({ header }) => readHeader(header).key === "time" && !stamps.sample().some((cell) => cell.includes(":")),
-    ) ?? stamps;
+  const clock = clockBeside(source, stamps) ?? stamps;
   const timesOfDay = source.parseEach(clock, parseTimeOfDay);
   const hasZone = new Uint8Array(source.rows);
   const times = days.map((day, row) => {
@@ -98,6 +115,8 @@ export function readReadingTable(source: Source<"readings">, register: Register)
   for (let row = 0; row < source.rows; row++) {
     if (Number.isNaN(times[row])) source.skip(row, "no usable time");
     else if (Number.isNaN(values[row])) source.skip(row, "no number as its value, so the reading is missing");
+    else if (STAND_INS.has(values[row]!))
+      source.skip(row, `its value, ${values[row]}, is a logger's stand-in for no reading`);
     else if (sensorOf(row) === "") source.skip(row, "no sensor");
     else if (source.isIn(row)) kept.push(row);
   }
@@ -163,7 +182,7 @@ function merged(parts: SeriesPart[]): Series {
 }
 
 export function mergeSeries(parts: readonly SeriesPart[]): Series[] {
-  const bySeries = groupBy(parts, ({ asset, sensor }) => `${asset} ${sensor}`);
+  const bySeries = groupBy(parts, ({ asset, sensor }) => `${asset} ${sensor.toLowerCase()}`);
   return [...bySeries.values()]
     .map(compatibleParts)
     .filter(({ length }) => length > 0)

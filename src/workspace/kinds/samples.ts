@@ -1,15 +1,24 @@
 /** Reads oil samples, and works out which compartment of which unit each came from. */
 import { isDeepStrictEqual } from "node:util";
-import { type Compartment, type Fluid, readCompartment, readFluid } from "../../domain/dga/equipment.js";
+import {
+  type Compartment,
+  type Fluid,
+  namedCompartment,
+  readCompartment,
+  readFluid,
+} from "../../domain/dga/equipment.js";
 import type { Sample } from "../../domain/transformer/samples.js";
-import { ToolError } from "../../registry/errors.js";
+import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
 import type { Register } from "../register.js";
+import { atLines } from "../report.js";
 import type { Source } from "../source.js";
 import type { FieldOf } from "./fields.js";
 import { joinToRegister } from "./join.js";
 import { type LabResults, readLabResults } from "./lab-values.js";
+import { isOtherCompartment } from "./nameplate.js";
 import { readDates } from "./read-dates.js";
+import { findCompartmentColumn, findFluidColumn } from "./unit-columns.js";
 
 interface Place {
   /** Tells a unit's compartments apart: "main_tank", or the file's own words, such as "LTC". */
@@ -33,13 +42,13 @@ export interface OilSample extends Sample, Place {
 
 export const MAIN_TANK = "main_tank";
 const YES = /^(1(\.0)?|y|yes|true|x)$/i;
-const OIL_WAS_CHANGED = /process|degas|reclaim|refill|retrofill|new oil|oil (change|replace)/i;
+const OIL_WAS_CHANGED =
+  /^(?!.*\b(before|pre|prior|needs?|plan\w*)\b).*(process|degas|reclaim|refill|retrofill|new oil|oil (change|replace))/i;
 
 function placeOf(register: Register, asset: number, apparatus: string, tank: string, fluid: string): Place {
   // An unlabelled sample from an asset that the register calls a breaker is the breaker's.
   const type = register.text("type", asset) ?? "";
-  const isSwitchgear = !apparatus && ["tap_changer", "breaker", "bushing"].includes(readCompartment(type) ?? "");
-  const whole = isSwitchgear ? type : apparatus;
+  const whole = !apparatus && isOtherCompartment(type) ? type : apparatus;
   const compartment = readCompartment(whole, tank);
   const words = [
     ...new Set([whole, readCompartment(tank) === "main_tank" ? "" : tank].map((text) => text.toUpperCase())),
@@ -65,6 +74,25 @@ function readDays(source: Source<"dga">): Float64Array | undefined {
   return days;
 }
 
+/** What is not known to be mineral oil in a main tank gets no IEEE status, and the user must be told why. */
+function warnOfUnknownLabels(source: Source<"dga">): void {
+  const isUnknown = {
+    apparatus: (cell: string) => readCompartment(cell) !== undefined && !namedCompartment(cell),
+    compartment: (cell: string) => readCompartment(cell) !== undefined && !namedCompartment(cell),
+    fluid: (cell: string) => readFluid(cell) === "other",
+  };
+  for (const field of ["apparatus", "compartment", "fluid"] as const) {
+    const column = source.column(field);
+    const unknown = [...new Set(column?.values)].filter(isUnknown[field]).slice(0, 5);
+    if (unknown.length === 0 || source.isConfigured(field)) continue;
+    const usual = field === "fluid" ? "mineral oil" : "a main tank";
+    source.report.warn(
+      `${column!.header}: ${unknown.map(quote).join(", ")} is not known to be ${usual}, so those samples are only compared with their own history. ` +
+        `If every row is ${usual}, add "columns": {"${field}": null} to the file's entry.`,
+    );
+  }
+}
+
 /** Counts a sample once, though two exports both hold it. */
 export class SampleLog {
   readonly #byOccasion = new Map<string, LabResults[]>();
@@ -80,7 +108,9 @@ export class SampleLog {
 
 export function readSampleTable(source: Source<"dga">, register: Register, log: SampleLog): OilSample[] {
   const join = joinToRegister(source, register);
-  join.skipUnjoined();
+  findCompartmentColumn(source);
+  findFluidColumn(source);
+  warnOfUnknownLabels(source);
   const days = readDays(source);
   const resultsOf = readLabResults(source);
   const reader = (field: FieldOf<"dga">): ((row: number) => string) => {
@@ -94,18 +124,22 @@ export function readSampleTable(source: Source<"dga">, register: Register, log: 
 
   const places = new Map<string, Place>();
   const samples: OilSample[] = [];
+  const lostLines: number[] = [];
   let withoutGas = 0;
   for (let row = 0; row < source.rows; row++) {
     if (!source.isIn(row)) continue;
-    const asset = join.assetOf(row)!;
+    const asset = join.assetOf(row);
     const results = resultsOf(row);
     const { gases, oil } = results;
     const hasGas = Object.keys(gases).length > 0;
     if (!hasGas) withoutGas++;
+    const day = days ? days[row]! : source.asOf;
+    const isPlaced = asset !== undefined && !Number.isNaN(day);
+    if (!isPlaced && hasGas && !YES.test(excluded(row))) lostLines.push(source.table.lines[row]!);
+    if (asset === undefined) continue;
     const key = `${asset}\n${apparatus(row)}\n${tank(row)}\n${fluid(row)}`;
     const place = places.get(key) ?? placeOf(register, asset, apparatus(row), tank(row), fluid(row));
     places.set(key, place);
-    const day = days ? days[row]! : source.asOf;
     const newBaseline = YES.test(baseline(row)) || OIL_WAS_CHANGED.test(reason(row));
 
     if (YES.test(excluded(row))) source.skip(row, "marked as excluded");
@@ -134,6 +168,11 @@ export function readSampleTable(source: Source<"dga">, register: Register, log: 
       labDiagnosis: diagnosis(row) || undefined,
       row,
     });
+  }
+  join.skipUnjoined();
+  if (lostLines.length > 0) {
+    const where = `${counted(lostLines.length, "gas sample")} with no unit or no usable date (${atLines(lostLines)})`;
+    source.report.warn(`A fault may be hidden in ${where}. Fill in those cells; a merged cell exports as a blank.`);
   }
   if (withoutGas > 0)
     source.report.problem(

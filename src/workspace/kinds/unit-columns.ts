@@ -1,0 +1,69 @@
+/** Which unit, compartment and fluid a row is about, where its headers alone don't say. */
+import { namedCompartment, readFluid } from "../../domain/dga/equipment.js";
+import { quote } from "../../registry/errors.js";
+import type { Source } from "../source.js";
+import { Column } from "../table/column.js";
+import { readHeader } from "./headers.js";
+
+/** Headers under which "T1" is a position in a substation, and no more unique than that. */
+const POSITION = /^(transformer|transformername|unit|name|equipment)$/;
+const SITE = /^(substation|substn|station|site|location)(name)?$/;
+const SERIAL = /^serial(n(o|um|umber))?$/;
+
+const headed = (source: Source, pattern: RegExp): Column[] =>
+  source.table.columns.filter(({ header }) => pattern.test(readHeader(header).fullKey));
+
+function splitsAnyId(ids: Column, other: Column): boolean {
+  const first = new Map<string, string>();
+  return ids.codes.some((_, row) => {
+    const [id, value] = [ids.at(row), other.at(row).toLowerCase()];
+    if (id && value && !first.has(id)) first.set(id, value);
+    return value !== "" && (first.get(id) ?? value) !== value;
+  });
+}
+
+/** Every substation has a T1. Taken for one unit, a sound one's sample would seem to cure another's fault. */
+export function tellUnitsApart(source: Source<"assets"> | Source<"dga">): void {
+  const ids = source.mapped.get("asset_id");
+  if (!ids || source.isConfigured("asset_id") || !POSITION.test(readHeader(ids.header).fullKey)) return;
+  const site = headed(source, SITE).find((column) => splitsAnyId(ids, column));
+  const serial = headed(source, SERIAL).find((column) => splitsAnyId(ids, column));
+  if (site) {
+    const names = Array.from(ids.codes, (_, row) => ids.at(row) && `${site.at(row)} ${ids.at(row)}`.trim());
+    source.assign("asset_id", new Column(`${site.header} + ${ids.header}`, names, Uint32Array.from(names.keys())));
+    source.report.infer(
+      `${ids.header} repeats from site to site, so a unit's id is both, as in ${quote(names.find(Boolean))}.`,
+    );
+  } else if (serial) {
+    source.assign("asset_id", serial);
+    source.report.infer(`One ${ids.header} has several serial numbers, so ${serial.header} is the id.`);
+  }
+}
+
+/** An unmapped column that says that some row is not plain mineral oil, or not a main tank. */
+function findException(
+  source: Source,
+  header: RegExp,
+  read: (cell: string) => string | undefined,
+  usual: string,
+): Column | undefined {
+  return headed(source, header).find((column) => {
+    if (!source.unmapped.includes(column)) return false;
+    const found = [...new Set(column.values.slice(0, 1000))].filter(Boolean).map(read);
+    return found.some((each) => each && each !== usual) && found.filter(Boolean).length >= found.length / 2;
+  });
+}
+
+export function findFluidColumn(source: Source<"assets"> | Source<"dga">): void {
+  if (source.mapped.has("fluid") || source.isConfigured("fluid")) return;
+  const known = (cell: string): string | undefined => (readFluid(cell) === "other" ? undefined : readFluid(cell));
+  source.assign("fluid", findException(source, /oil|fluid|liquid|insul|dielectric|medium/, known, "mineral"));
+}
+
+export function findCompartmentColumn(source: Source<"dga">): void {
+  const field = (["compartment", "apparatus"] as const).find(
+    (each) => !source.mapped.has(each) && !source.isConfigured(each),
+  );
+  const header = /^(sample|sampling|equipment|unit)?(type|point|pt|source|location|from|component|part|section|class)$/;
+  if (field) source.assign(field, findException(source, header, namedCompartment, "main_tank"));
+}
