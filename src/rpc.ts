@@ -27,15 +27,28 @@ export class RpcError extends Error {
   }
 }
 
+/** A result that is already the JSON of an object with some fields. It is sent as it is. */
+export class JsonText {
+  constructor(readonly json: string) {}
+
+  /** With more fields, which it must not have yet. */
+  plus(fields: object): JsonText {
+    return new JsonText(`${this.json.slice(0, -1)},${JSON.stringify(fields).slice(1)}`);
+  }
+}
+
+type Send = (json: string) => void;
+
 /** One request in flight. Once it is answered or cancelled, nothing more is sent for it. */
 export class RpcCall {
   #controller: AbortController | undefined;
+  #onCancel: (() => void) | undefined;
   #open = true;
-  readonly #send: (message: object) => void;
+  readonly #send: Send;
 
   constructor(
     readonly id: RequestId,
-    send: (message: object) => void,
+    send: Send,
   ) {
     this.#send = send;
   }
@@ -46,14 +59,21 @@ export class RpcCall {
     return this.#controller.signal;
   }
 
+  /** The signal's cheap stand-in, for one listener. It is called at once if the call is already cancelled. */
+  onCancel(listener: () => void): void {
+    if (this.#controller?.signal.aborted) listener();
+    else this.#onCancel = listener;
+  }
+
   notify(method: string, params: object): void {
-    if (this.#open) this.#send({ jsonrpc: "2.0", method, params });
+    if (this.#open) this.#send(JSON.stringify({ jsonrpc: "2.0", method, params }));
   }
 
   cancel(): void {
     this.#open = false;
     this.#controller ??= new AbortController();
     this.#controller.abort();
+    this.#onCancel?.();
   }
 
   /** Closes the call, and says whether its response is still wanted. */
@@ -78,8 +98,13 @@ export function isRequestId(value: unknown): value is RequestId {
   return typeof value === "string" || Number.isFinite(value);
 }
 
-function failure(id: RequestId | null, code: number, message: string, data?: unknown): object {
-  return { jsonrpc: "2.0", id, error: { code, message, data } };
+function failure(id: RequestId | null, code: number, message: string, data?: unknown): string {
+  return JSON.stringify({ jsonrpc: "2.0", id, error: { code, message, data } });
+}
+
+function success(id: RequestId, result: unknown): string {
+  const json = result instanceof JsonText ? result.json : JSON.stringify(result ?? null);
+  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${json}}`;
 }
 
 /** Counted on the text, because parsing first would build the very structure that the limit guards against. */
@@ -102,15 +127,15 @@ export function nestsTooDeep(text: string): boolean {
 export class RpcPeer {
   readonly #calls = new Map<RequestId, RpcCall>();
   readonly #service: RpcService;
-  readonly #send: (message: object) => void;
+  readonly #send: Send;
 
-  constructor(service: RpcService, send: (message: object) => void) {
+  constructor(service: RpcService, send: Send) {
     this.#service = service;
     this.#send = send;
   }
 
-  /** The response to one text; none for notifications and cancelled requests. */
-  async receive(text: string): Promise<object | undefined> {
+  /** The JSON of the response to one text; none for notifications and cancelled requests. */
+  receive(text: string): Promise<string | undefined> | string {
     if (nestsTooDeep(text)) return failure(null, INVALID_REQUEST, `A message may nest at most ${MAX_DEPTH} deep.`);
     let message: unknown;
     try {
@@ -118,14 +143,14 @@ export class RpcPeer {
     } catch {
       return failure(null, PARSE_ERROR, "This is not valid JSON. Send one complete JSON message a line.");
     }
-    return await (Array.isArray(message) ? this.#answerBatch(message) : this.#answer(message));
+    return Array.isArray(message) ? this.#answerBatch(message) : this.#answer(message);
   }
 
   cancelAll(): void {
     for (const call of this.#calls.values()) call.cancel();
   }
 
-  async #answerBatch(messages: unknown[]): Promise<object | undefined> {
+  async #answerBatch(messages: unknown[]): Promise<string | undefined> {
     if (!this.#service.acceptsBatches()) {
       return failure(null, INVALID_REQUEST, "Batches are not accepted here. Send one message a line.");
     }
@@ -133,16 +158,16 @@ export class RpcPeer {
       return failure(null, INVALID_REQUEST, `A batch holds from 1 to ${MAX_BATCH} messages.`);
     }
     const responses = (await Promise.all(messages.map((message) => this.#answer(message)))).filter(Boolean);
-    return responses.length > 0 ? responses : undefined;
+    return responses.length > 0 ? `[${responses.join(",")}]` : undefined;
   }
 
-  async #answer(message: unknown): Promise<object | undefined> {
+  async #answer(message: unknown): Promise<string | undefined> {
     if (!isRecord(message)) return failure(null, INVALID_REQUEST, "A message must be a JSON object.");
     const { id, method } = message;
     // Answering a stray response could start an endless exchange of errors.
     if (method === undefined && ("result" in message || "error" in message)) return undefined;
 
-    const invalid = (why: string): object => failure(isRequestId(id) ? id : null, INVALID_REQUEST, why);
+    const invalid = (why: string): string => failure(isRequestId(id) ? id : null, INVALID_REQUEST, why);
     if (message.jsonrpc !== "2.0") return invalid('"jsonrpc" must be "2.0".');
     if (typeof method !== "string") return invalid('"method" must be a string.');
     const params = (message.params ?? undefined) as Params;
@@ -155,9 +180,9 @@ export class RpcPeer {
 
     const call = new RpcCall(id, this.#send);
     this.#calls.set(id, call);
-    let response: object;
+    let response: string;
     try {
-      response = { jsonrpc: "2.0", id, result: (await this.#service.request(method, params, call)) ?? null };
+      response = success(id, await this.#service.request(method, params, call));
     } catch (error) {
       response =
         error instanceof RpcError
@@ -212,10 +237,10 @@ export function serveLines(service: RpcService, input: Readable, output: Writabl
       unwritten = "";
       pace();
     };
-    // Responses that are ready in the same tick share one system call.
-    const send = (message: object): void => {
-      if (unwritten === "") process.nextTick(flush);
-      unwritten += `${JSON.stringify(message)}\n`;
+    // Responses that are ready in the same turn of the event loop share one system call.
+    const send: Send = (json) => {
+      if (unwritten === "") setImmediate(flush);
+      unwritten += `${json}\n`;
     };
 
     const peer = new RpcPeer(service, send);

@@ -1,7 +1,9 @@
 /** Asset rows: one in full, or a list. */
 import { didYouMean, quote, ToolError } from "../registry/errors.js";
 import type { InferShape } from "../registry/schema.js";
+import { LONGEST_TEXT } from "../registry/shorten.js";
 import { type Rows, rowsOf } from "../registry/tool.js";
+import { counted } from "../views/text.js";
 import { type Cell, type Fields, fieldNamed, sortRows } from "../workspace/where.js";
 import { assetCaveats } from "./caveats.js";
 import type { Choice, Inventory } from "./inventory.js";
@@ -14,39 +16,113 @@ export interface Listing extends Choice {
   fields?: readonly string[] | undefined;
 }
 
-export function pick(fields: Fields, names: readonly string[]): (row: number) => Record<string, Cell> {
-  const picked = names.map((name) => [name, fieldNamed(fields, name)] as const);
-  return (row) => Object.fromEntries(picked.map(([name, field]) => [name, field.cell(row)]));
+/** `keys` are all of a row's keys, in order. Those not among `names` are null, for the caller to fill. */
+export function pick(
+  fields: Fields,
+  names: readonly string[],
+  keys: readonly string[] = names,
+): (row: number) => Record<string, Cell> {
+  const picked = names.map((name) => ({ name, field: fieldNamed(fields, name) }));
+  // Copying a template keeps rows in V8's fast layout, which adding twenty keys one by one does not.
+  const template = { ...Object.fromEntries(keys.map((name): [string, Cell] => [name, null])) };
+  return (row) => {
+    const cells = { ...template };
+    for (const { name, field } of picked) cells[name] = field.cell(row);
+    return cells;
+  };
 }
 
 function assumedFields(inventory: Inventory, index: number): string[] {
   const { replacementCost, failureCost, lifeYears } = inventory.workspace.fleet.asset(index);
-  const fromFiles = { replacement_cost: replacementCost, failure_cost: failureCost, expected_life_years: lifeYears };
-  return Object.entries(fromFiles).flatMap(([field, value]) => (value === undefined ? field : []));
+  const assumed: string[] = [];
+  if (replacementCost === undefined) assumed.push("replacement_cost");
+  if (failureCost === undefined) assumed.push("failure_cost");
+  if (lifeYears === undefined) assumed.push("expected_life_years");
+  return assumed;
 }
 
-function rowBuilder<Row>(inventory: Inventory, names: readonly string[]): (index: number) => Row {
-  const cells = pick(
-    inventory.fields,
-    names.filter((name) => name !== "assumed"),
-  );
+const LABEL_FIELDS = ["asset_id", "name", "location"];
+
+function rowBuilder<Row>(
+  inventory: Inventory,
+  names: readonly string[],
+  keys = [...LABEL_FIELDS, ...names],
+): (index: number) => Row {
+  const unlabelled = names.filter((name) => name !== "assumed" && !LABEL_FIELDS.includes(name));
+  const cells = pick(inventory.fields, unlabelled, [...keys, "assumed"]);
   return (index) => {
     const assumed = assumedFields(inventory, index).filter((field) => names.includes(field));
-    return { ...inventory.label(index), ...cells(index), assumed } as Row;
+    return Object.assign(cells(index), inventory.label(index), { assumed }) as Row;
   };
 }
 
 const LIST_FIELDS = Object.keys(assetShape);
 const DETAIL_FIELDS = [...Object.keys(assetDetailShape).filter((name) => name !== "other_columns"), "criticality"];
 
-export function describeAsset(inventory: Inventory, reference: string): InferShape<typeof assetDetailShape> & Caveats {
-  const index = inventory.find(reference);
-  const own = [...inventory.workspace.register.ownFields].map(([header, field]) => [header, field.cell(index)]);
-  return {
-    ...rowBuilder<InferShape<typeof assetDetailShape>>(inventory, DETAIL_FIELDS)(index),
-    other_columns: Object.fromEntries(own.filter(([, cell]) => cell !== null)),
-    ...assetCaveats(inventory, [index]),
+const OTHER_COLUMNS_CHARACTERS = 8000;
+
+type Detail = InferShape<typeof assetDetailShape> & Caveats;
+
+/** The files' own cells, less those that the row already gives under the same name. */
+function otherColumns(inventory: Inventory, index: number, row: Record<string, unknown>) {
+  const shown: [string, Cell][] = [];
+  let leftOut = 0;
+  let room = OTHER_COLUMNS_CHARACTERS;
+  for (const [header, field] of inventory.workspace.register.ownFields) {
+    const cell = field.cell(index);
+    const ours = row[header];
+    if (cell === null || cell === ours || (typeof ours === "number" && Number(cell) === ours)) continue;
+    room -= header.length + Math.min(String(cell).length, LONGEST_TEXT) + '"":"",'.length;
+    if (room >= 0) shown.push([header, cell]);
+    else leftOut++;
+  }
+  return { columns: Object.fromEntries(shown), leftOut };
+}
+
+/** One asset's caveats depend only on its class and on where its figures came from, so assets alike in those share them. */
+function sharedCaveats(inventory: Inventory): (index: number) => Caveats {
+  const known = new Map<string, Caveats>();
+  return (index) => {
+    const asset = inventory.workspace.fleet.asset(index);
+    const { replacementCostFrom, failureCostFrom, overrideUnused } = inventory.valuationOf(asset);
+    const kind = `${asset.assetClass} ${replacementCostFrom} ${failureCostFrom} ${overrideUnused} ${asset.lengthM === undefined}`;
+    let caveats = known.get(kind);
+    if (!caveats) {
+      caveats = assetCaveats(inventory, [index]);
+      Object.freeze(caveats.assumptions);
+      known.set(kind, caveats);
+    }
+    return caveats;
   };
+}
+
+function describer(inventory: Inventory): (index: number) => Detail {
+  const rowOf = rowBuilder<Detail>(inventory, DETAIL_FIELDS, [
+    "notes",
+    ...DETAIL_FIELDS,
+    "other_columns",
+    "assumptions",
+  ]);
+  const caveatsOf = sharedCaveats(inventory);
+  return (index) => {
+    const detail = rowOf(index);
+    const { columns, leftOut } = otherColumns(inventory, index, detail);
+    const { notes, assumptions } = caveatsOf(index);
+    detail.other_columns = columns;
+    detail.assumptions = assumptions;
+    detail.notes = [...notes];
+    if (leftOut > 0) {
+      detail.notes.push(
+        `other_columns leaves out ${counted(leftOut, "more column")}. describe_workspace names them, and capital_get_assets gives any of them through fields.`,
+      );
+    }
+    return detail;
+  };
+}
+
+export function describeAsset(inventory: Inventory, reference: string): Detail {
+  const describe = inventory.workspace.memo.get(`describer ${inventory.key}`, () => describer(inventory));
+  return describe(inventory.find(reference));
 }
 
 function inPortfolio(inventory: Inventory, portfolio: string): Choice["where"] {

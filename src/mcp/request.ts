@@ -1,12 +1,12 @@
 import type { Dispatcher } from "../registry/dispatcher.js";
-import type { CallOptions } from "../registry/runner.js";
+import type { RunOptions } from "../registry/runner.js";
 import { INVALID_PARAMS, isRecord, isRequestId, type RpcCall, RpcError } from "../rpc.js";
 import { hasProgressMessages, type Revision } from "./revisions.js";
 
 /** One MCP request, with the revision whose rules apply to it. It doubles as the options of the tool call it makes. */
-export class McpRequest implements CallOptions {
+export class McpRequest implements RunOptions {
   readonly forModel = true;
-  readonly progress: CallOptions["progress"];
+  readonly progress: RunOptions["progress"];
 
   constructor(
     readonly params: Record<string, unknown>,
@@ -25,6 +25,10 @@ export class McpRequest implements CallOptions {
 
   get signal(): AbortSignal {
     return this.call.signal;
+  }
+
+  onCancel(listener: () => void): void {
+    this.call.onCancel(listener);
   }
 
   requireText(key: string): string {

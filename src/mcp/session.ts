@@ -5,6 +5,7 @@ import {
   INVALID_PARAMS,
   isRecord,
   isRequestId,
+  JsonText,
   METHOD_NOT_FOUND,
   type Params,
   type RequestId,
@@ -66,12 +67,12 @@ const METHODS = new Map<string, Method>([
 
 async function answerStatelessly({ answer, ttlMs }: Method, request: McpRequest): Promise<object> {
   const result: { _meta?: object } = await answer(request);
-  return {
-    ...result,
+  const envelope = {
     resultType: "complete",
     ...(ttlMs !== undefined && { ttlMs, cacheScope: "private" }),
     _meta: { ...result._meta, [`${META}serverInfo`]: serverInfo },
   };
+  return result instanceof JsonText ? result.plus(envelope) : { ...result, ...envelope };
 }
 
 export class McpSession implements RpcService {

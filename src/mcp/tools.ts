@@ -1,15 +1,15 @@
 import { ToolError } from "../registry/errors.js";
 import { unstringify } from "../registry/schema.js";
 import type { Tool } from "../registry/tool.js";
-import { INVALID_PARAMS, isRecord, RpcError } from "../rpc.js";
+import { INVALID_PARAMS, isRecord, JsonText, RpcError } from "../rpc.js";
 import type { McpRequest } from "./request.js";
 import { hasAnnotations, hasTitlesAndOutputSchemas, type Revision, reportsBadArgumentsAsResults } from "./revisions.js";
 
 function describe(tool: Tool, revision: Revision): object {
   const annotations = {
     readOnlyHint: tool.effect === "read",
-    destructiveHint: tool.effect === "write",
-    idempotentHint: tool.effect !== "write",
+    destructiveHint: tool.effect === "write" && !tool.onlyAdds,
+    idempotentHint: tool.effect !== "write" || tool.idempotent === true,
     openWorldHint: false,
   };
   return {
@@ -31,9 +31,9 @@ export async function callTool(request: McpRequest): Promise<object> {
   try {
     const args = unstringify(request.params.arguments || {});
     if (!isRecord(args)) throw new RpcError(INVALID_PARAMS, "params.arguments must be an object.");
-    const { structured, text } = await request.dispatcher.call(name, args, request);
+    const { structuredJson, textJson } = await request.dispatcher.callEncoded(name, args, request);
     // Revisions before structuredContent allow a result extra keys, so every client gets both forms.
-    return { content: [{ type: "text", text }], structuredContent: structured };
+    return new JsonText(`{"content":[{"type":"text","text":${textJson}}],"structuredContent":${structuredJson}}`);
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
     const isProtocolError =

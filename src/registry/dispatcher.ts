@@ -1,15 +1,25 @@
 /** The one way into a tool, whichever door a call came through. */
 import type { Site } from "../workspace/site.js";
 import { didYouMean, quote, ToolError } from "./errors.js";
-import { asToolError, type CallOptions, localRunner, type Runner, type ToolResult } from "./runner.js";
+import {
+  asToolError,
+  type Call,
+  type CallOptions,
+  type EncodedResult,
+  localRunner,
+  type Runner,
+  type ToolResult,
+} from "./runner.js";
 import { isPlainObject, unstringify } from "./schema.js";
-import type { Arguments, Caller, Tool } from "./tool.js";
+import type { Caller, Tool } from "./tool.js";
 
 export interface Dispatcher {
   /** The tools that this caller may use, in a stable order. */
   readonly tools: readonly Tool[];
   /** Resolves with the result, or rejects with a `ToolError`. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;
+  /** The same, for a door that only passes the result on. */
+  callEncoded(name: string, args?: unknown, options?: CallOptions): Promise<EncodedResult>;
   close(): Promise<void>;
 }
 
@@ -22,6 +32,8 @@ export interface DispatcherSetup {
   threadEntry: URL | undefined;
 }
 
+const COMMON_ALIASES = [["transformer_id", "asset_id"]] as const;
+
 const spelling = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** Accepts the other shapes that callers use: arguments nested in a wrapper, or under another name. */
@@ -33,7 +45,7 @@ function flatten(tool: Tool, given: unknown): unknown {
     const inner = unstringify(wrapped || {});
     if (isPlainObject(inner)) args = { ...inner, ...rest };
   }
-  for (const [alias, name] of Object.entries({ transformer_id: "asset_id", ...tool.aliases })) {
+  for (const [alias, name] of tool.aliases ? [...COMMON_ALIASES, ...Object.entries(tool.aliases)] : COMMON_ALIASES) {
     if (!isPlainObject(args) || !(alias in args)) continue;
     const { [alias]: value, ...rest } = args;
     if (rest[name] && value && spelling(rest[name]) !== spelling(value)) {
@@ -79,20 +91,28 @@ export function createDispatcher({ tools, site, caller, toolsets, threadEntry }:
     throw new ToolError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, offered.keys())}`);
   }
 
-  return {
-    tools: [...offered.values()],
+  function runnerFor(tool: Tool): Runner | Promise<Runner> {
+    if (!threadEntry || tool.usesData === false) return here;
+    thread ??= import("./thread.js").then(({ threadRunner }) => threadRunner(threadEntry, site));
+    return thread;
+  }
 
-    async call(name, given, options = {}) {
+  function door<Result>(run: (runner: Runner, call: Call, options: CallOptions) => Promise<Result>) {
+    return async (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
       try {
         const tool = find(name);
-        const args: Arguments = tool.input.read(flatten(tool, given), "");
-        if (!threadEntry || tool.usesData === false) return await here.run(tool, args, caller, options);
-        thread ??= import("./thread.js").then(({ threadRunner }) => threadRunner(threadEntry, site));
-        return await (await thread).run(tool, args, caller, options);
+        const args = tool.input.read(flatten(tool, given), "");
+        return await run(await runnerFor(tool), { tool, args, caller }, options);
       } catch (error) {
         throw asToolError(error);
       }
-    },
+    };
+  }
+
+  return {
+    tools: [...offered.values()],
+    call: door((runner, call, options) => runner.run(call, options)),
+    callEncoded: door((runner, call, options) => runner.runEncoded(call, options)),
 
     async close() {
       await (await thread)?.close();

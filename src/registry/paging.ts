@@ -1,5 +1,6 @@
 import { digest } from "./digest.js";
 import { ToolError } from "./errors.js";
+import { SHORTENED_NOTE, shortened, withShortTexts } from "./shorten.js";
 import type { Arguments, Rows, Structured, Tool } from "./tool.js";
 
 /** Claude Code cuts a result at 25,000 tokens and warns at 10,000; these keep a page well inside both. */
@@ -11,8 +12,8 @@ export interface PageRequest {
   args: Arguments;
   /** Identifies the tool and the data behind the list. */
   version: string;
-  /** Given when the page must fit a model's context: the text form, which is held to the same size. */
-  render: ((result: Structured) => string) | undefined;
+  /** Given when the page must fit a model's context. `render` gives the text form, which is held to the same size. */
+  model: { render(result: Structured): string; notesField: string } | undefined;
 }
 
 function offsetOf(cursor: unknown, stamp: string, total: number): number {
@@ -27,7 +28,7 @@ function offsetOf(cursor: unknown, stamp: string, total: number): number {
 }
 
 /** Replaces a result's list by one page of it. */
-export function cutPage(result: Structured, { page, args, version, render }: PageRequest): Structured {
+export function cutPage(result: Structured, { page, args, version, model }: PageRequest): Structured {
   const rows = result[page.list] as Rows<unknown>;
   const { limit, cursor, response_format: _format, ...question } = args;
   const stamp = digest([version, rows.version, question]);
@@ -40,18 +41,22 @@ export function cutPage(result: Structured, { page, args, version, render }: Pag
   };
 
   const items: unknown[] = [];
-  if (!render) {
+  if (!model) {
     for (let index = start; index < end; index++) items.push(rows.at(index));
     return pageOf(items);
   }
   const most = limit === undefined ? PAGE_CHARACTERS : PAGE_CHARACTERS_WITH_LIMIT;
-  let room = most - JSON.stringify(pageOf([])).length - String(rows.length).length;
+  const shortPageOf = (some: unknown[]): Structured => withShortTexts(pageOf(some), model.notesField);
+  const mayBeAdded = JSON.stringify({ [model.notesField]: [SHORTENED_NOTE] }).length + String(rows.length).length;
+  let room = most - JSON.stringify(shortPageOf([])).length - mayBeAdded;
   for (let index = start; index < end; index++) {
     const row = rows.at(index);
-    room -= JSON.stringify(row).length + 1;
+    room -= JSON.stringify(shortened(row)).length + 1;
     if (room < 0 && items.length > 0) break;
     items.push(row);
   }
-  while (items.length > 1 && render(pageOf(items)).length > most) items.length = Math.floor(items.length * 0.9);
-  return pageOf(items);
+  while (items.length > 1 && model.render(shortPageOf(items)).length > most) {
+    items.length = Math.floor(items.length * 0.9);
+  }
+  return shortPageOf(items);
 }

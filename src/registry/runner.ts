@@ -5,6 +5,9 @@ import type { SettingsDocument } from "../workspace/settings.js";
 import type { Site } from "../workspace/site.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { messageOf, ToolError } from "./errors.js";
+import { onceIfFrozen } from "./frozen.js";
+import { isPlainObject } from "./schema.js";
+import { withShortTexts } from "./shorten.js";
 import type { Arguments, Caller, Structured, Tool, ToolContext } from "./tool.js";
 
 const DEMO_NOTE =
@@ -13,7 +16,7 @@ const DEMO_NOTE =
 export interface CallOptions {
   readonly signal?: AbortSignal | undefined;
   progress?: ((message: string) => void) | undefined;
-  /** For a model's eyes: adds the text form, and ends a page where it would outgrow a model's context. */
+  /** For a model's eyes: adds the text form, shortens huge texts, and ends a page where it would outgrow a model's context. */
   forModel?: boolean | undefined;
 }
 
@@ -23,14 +26,51 @@ export interface ToolResult {
   text?: string;
 }
 
+/** A result as JSON, which crosses a thread and goes into a response without being taken apart. */
+export interface EncodedResult {
+  structuredJson: string;
+  /** `null` unless the call was `forModel`. */
+  textJson: string;
+}
+
 export interface RunOptions extends CallOptions {
   /** Sees a cancellation that the signal cannot, because the thread is too busy to receive it. */
   isCancelled?: () => boolean;
+  /** Used in place of listening to the signal, which costs more to make than a quick call does. */
+  onCancel?(listener: () => void): void;
+}
+
+export interface Call {
+  tool: Tool;
+  args: Arguments;
+  caller: Caller;
 }
 
 export interface Runner {
-  run(tool: Tool, args: Arguments, caller: Caller, options: RunOptions): Promise<ToolResult>;
+  run(call: Call, options: RunOptions): Promise<ToolResult>;
+  runEncoded(call: Call, options: RunOptions): Promise<EncodedResult>;
   close(): Promise<void>;
+}
+
+const jsonOfPart = onceIfFrozen((part: object) => JSON.stringify(part));
+
+function jsonOf(structured: Structured): string {
+  const { assumptions } = structured;
+  if (!isPlainObject(assumptions) || !Object.isFrozen(assumptions)) return JSON.stringify(structured);
+  const rest = JSON.stringify({ ...structured, assumptions: undefined }).slice(1, -1);
+  return `{${rest}${rest && ","}"assumptions":${jsonOfPart(assumptions)}}`;
+}
+
+function encode({ structured, text }: ToolResult): EncodedResult {
+  return { structuredJson: jsonOf(structured), textJson: JSON.stringify(text ?? null) };
+}
+
+/** Notes lead, so that a reader meets the caveats before the figures. */
+function withNotes(result: Structured, field: string, notes: string[]): Structured {
+  // A plain copy is many times faster than one with a key put in front.
+  const copy = Object.keys(result)[0] === field ? { ...result } : { [field]: notes, ...result };
+  copy[field] = notes;
+  return copy;
 }
 
 export function asToolError(error: unknown): ToolError {
@@ -84,37 +124,31 @@ export function localRunner(site: Site): Runner {
     return cache;
   };
 
-  async function execute(tool: Tool, args: Arguments, caller: Caller, options: RunOptions): Promise<ToolResult> {
+  async function execute({ tool, args, caller }: Call, options: RunOptions): Promise<ToolResult> {
     const context = new Context(site, caller, options, openCache, kept);
     if (tool.usesData !== false) context.checkpoint();
     const result = await tool.run(args, context);
     const field = tool.notesField ?? "notes";
     const given = result[field] as string[] | undefined;
     const notes = site.demo ? [DEMO_NOTE, ...(given ?? [])] : given;
-    // Notes lead, so that a reader meets the caveats before the figures.
-    let structured: Structured = notes ? Object.assign({ [field]: notes }, result, { [field]: notes }) : result;
+    let structured = notes ? withNotes(result, field, notes) : result;
     const render = args.response_format === "json" ? JSON.stringify : toMarkdown;
     if (tool.page) {
       paging ??= await import("./paging.js");
       const version = tool.name + context.version;
-      structured = paging.cutPage(structured, {
-        page: tool.page,
-        args,
-        version,
-        render: options.forModel ? render : undefined,
-      });
-    }
+      const model = options.forModel ? { render, notesField: field } : undefined;
+      structured = paging.cutPage(structured, { page: tool.page, args, version, model });
+    } else if (options.forModel) structured = withShortTexts(structured, field);
     return options.forModel ? { structured, text: render(structured) } : { structured };
   }
 
-  return {
-    run(tool, args, caller, options) {
-      if (tool.usesData === false) return execute(tool, args, caller, options);
-      // One at a time, in order: a call sees what earlier ones saved, and cancelling a load harms no other call.
-      const result = queue.then(() => execute(tool, args, caller, options));
-      queue = result.catch(() => undefined);
-      return result;
-    },
-    close: async () => undefined,
-  };
+  function run(call: Call, options: RunOptions): Promise<ToolResult> {
+    if (call.tool.usesData === false) return execute(call, options);
+    // One at a time, in order: a call sees what earlier ones saved, and cancelling a load harms no other call.
+    const result = queue.then(() => execute(call, options));
+    queue = result.catch(() => undefined);
+    return result;
+  }
+
+  return { run, runEncoded: (call, options) => run(call, options).then(encode), close: async () => undefined };
 }

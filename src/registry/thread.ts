@@ -2,7 +2,8 @@
 import { type MessagePort, Worker } from "node:worker_threads";
 import type { Site } from "../workspace/site.js";
 import { type ErrorCode, messageOf, ToolError } from "./errors.js";
-import { asToolError, localRunner, type Runner, type RunOptions, type ToolResult } from "./runner.js";
+import { Outbox } from "./outbox.js";
+import { asToolError, type Call, type EncodedResult, localRunner, type Runner, type RunOptions } from "./runner.js";
 import type { Arguments, Caller, Tool } from "./tool.js";
 
 export interface ThreadData {
@@ -11,17 +12,13 @@ export interface ThreadData {
   cancelled: Int32Array;
 }
 
-type Call = { id: number; name: string; args: Arguments; caller: Caller; forModel: boolean; wantsProgress: boolean };
-type ToThread = Call | { cancel: number };
-type FromThread = { id: number } & (
-  | { progress: string }
-  | { result: ToolResult }
-  | { code: ErrorCode; message: string }
-);
+type Request = { id: number; name: string; args: Arguments; caller: Caller; forModel: boolean; wantsProgress: boolean };
+type ToThread = Request | { cancel: number };
+type FromThread = { id: number } & ({ progress: string } | EncodedResult | { code: ErrorCode; message: string });
 
 interface Waiting {
   options: RunOptions;
-  settle(outcome: ToolResult | ToolError): void;
+  settle(outcome: EncodedResult | ToolError): void;
 }
 
 const CANCEL_SLOTS = 8192;
@@ -30,7 +27,17 @@ export function threadRunner(entry: URL, site: Site): Runner {
   const cancelled = new Int32Array(new SharedArrayBuffer(CANCEL_SLOTS * Int32Array.BYTES_PER_ELEMENT));
   const waiting = new Map<number, Waiting>();
   let worker: Worker | undefined;
+  let unposted: ToThread[] = [];
   let lastId = 0;
+
+  /** Requests that arrive together cross together. */
+  function post(message: ToThread): void {
+    if (unposted.push(message) > 1) return;
+    process.nextTick(() => {
+      worker?.postMessage(unposted);
+      unposted = [];
+    });
+  }
 
   function failAll(error: ToolError): void {
     worker = undefined;
@@ -40,10 +47,12 @@ export function threadRunner(entry: URL, site: Site): Runner {
   function start(): Worker {
     // The parent's flags, such as --input-type, are about the parent's program.
     const started = new Worker(entry, { workerData: { site, cancelled } satisfies ThreadData, execArgv: [] });
-    started.on("message", (message: FromThread) => {
-      const call = waiting.get(message.id);
-      if ("progress" in message) call?.options.progress?.(message.progress);
-      else call?.settle("result" in message ? message.result : new ToolError(message.code, message.message));
+    started.on("message", (messages: FromThread[]) => {
+      for (const message of messages) {
+        const call = waiting.get(message.id);
+        if ("progress" in message) call?.options.progress?.(message.progress);
+        else call?.settle("code" in message ? new ToolError(message.code, message.message) : message);
+      }
     });
     return started.on("error", (error) => {
       const advice = "If it ran out of memory, use smaller files or raise Node's --max-old-space-size.";
@@ -51,32 +60,42 @@ export function threadRunner(entry: URL, site: Site): Runner {
     });
   }
 
-  return {
-    run: (tool, args, caller, options) =>
-      new Promise((resolve, reject) => {
-        const id = ++lastId;
-        const { signal } = options;
-        const settle = (outcome: ToolResult | ToolError): void => {
-          signal?.removeEventListener("abort", cancel);
-          waiting.delete(id);
-          if (waiting.size === 0) worker?.unref();
-          if (outcome instanceof ToolError) reject(outcome);
-          else resolve(outcome);
-        };
-        const cancel = (): void => {
-          Atomics.store(cancelled, id % CANCEL_SLOTS, id);
-          worker?.postMessage({ cancel: id } satisfies ToThread);
-          settle(new ToolError("cancelled", "The call was cancelled."));
-        };
-        if (signal?.aborted) return cancel();
+  function runEncoded({ tool, args, caller }: Call, options: RunOptions): Promise<EncodedResult> {
+    return new Promise((resolve, reject) => {
+      const id = ++lastId;
+      const signal = options.onCancel ? undefined : options.signal;
+      const settle = (outcome: EncodedResult | ToolError): void => {
+        signal?.removeEventListener("abort", cancel);
+        waiting.delete(id);
+        if (waiting.size === 0) worker?.unref();
+        if (outcome instanceof ToolError) reject(outcome);
+        else resolve(outcome);
+      };
+      const cancel = (): void => {
+        Atomics.store(cancelled, id % CANCEL_SLOTS, id);
+        post({ cancel: id });
+        settle(new ToolError("cancelled", "The call was cancelled."));
+      };
 
-        worker ??= start();
-        const wishes = { forModel: options.forModel === true, wantsProgress: options.progress !== undefined };
-        worker.postMessage({ id, name: tool.name, args, caller, ...wishes } satisfies ToThread);
-        if (waiting.size === 0) worker.ref();
-        waiting.set(id, { options, settle });
-        signal?.addEventListener("abort", cancel);
-      }),
+      worker ??= start();
+      const forModel = options.forModel === true;
+      post({ id, name: tool.name, args, caller, forModel, wantsProgress: options.progress !== undefined });
+      if (waiting.size === 0) worker.ref();
+      waiting.set(id, { options, settle });
+      options.onCancel?.(cancel);
+      if (signal?.aborted) cancel();
+      else signal?.addEventListener("abort", cancel);
+    });
+  }
+
+  return {
+    runEncoded,
+
+    async run(call, options) {
+      const { structuredJson, textJson } = await runEncoded(call, options);
+      const structured = JSON.parse(structuredJson);
+      return options.forModel ? { structured, text: JSON.parse(textJson) } : { structured };
+    },
 
     async close() {
       const running = worker;
@@ -86,34 +105,74 @@ export function threadRunner(entry: URL, site: Site): Runner {
   };
 }
 
+/** A call as the worker sees it. Long work reports progress and checks for cancelling, and both let held replies go. */
+class ThreadCall implements RunOptions {
+  readonly forModel: boolean;
+  #controller: AbortController | undefined;
+
+  constructor(
+    readonly request: Request,
+    private readonly cancelled: Int32Array,
+    private readonly outbox: Outbox<FromThread>,
+  ) {
+    this.forModel = request.forModel;
+  }
+
+  get signal(): AbortSignal {
+    this.#controller ??= new AbortController();
+    return this.#controller.signal;
+  }
+
+  progress(progress: string): void {
+    if (this.request.wantsProgress) this.outbox.add({ id: this.request.id, progress });
+    this.outbox.flush();
+  }
+
+  isCancelled(): boolean {
+    const { id } = this.request;
+    this.outbox.flushIfDue();
+    return Atomics.load(this.cancelled, id % CANCEL_SLOTS) === id;
+  }
+
+  abort(): void {
+    this.#controller ??= new AbortController();
+    this.#controller.abort();
+  }
+}
+
 export function serveThread(port: MessagePort, { site, cancelled }: ThreadData, tools: readonly Tool[]): void {
   const runner = localRunner(site);
   const byName = new Map(tools.map((tool) => [tool.name, tool]));
-  const controllers = new Map<number, AbortController>();
-  const reply = (message: FromThread): void => port.postMessage(message);
+  const outbox = new Outbox<FromThread>((messages) => port.postMessage(messages));
+  /** The first is running. */
+  const queue: ThreadCall[] = [];
 
-  async function answer({ id, name, args, caller, forModel, wantsProgress }: Call): Promise<void> {
-    const controller = new AbortController();
-    controllers.set(id, controller);
-    try {
-      const result = await runner.run(byName.get(name)!, args, caller, {
-        forModel,
-        get signal() {
-          return controller.signal;
-        },
-        isCancelled: () => Atomics.load(cancelled, id % CANCEL_SLOTS) === id,
-        progress: wantsProgress ? (progress) => reply({ id, progress }) : undefined,
-      });
-      reply({ id, result });
-    } catch (error) {
-      const { code, message } = asToolError(error);
-      reply({ id, code, message });
+  async function answerAll(): Promise<void> {
+    for (let call = queue[0]; call; call = queue[0]) {
+      const { id, name, args, caller } = call.request;
+      const tool = byName.get(name)!;
+      outbox.beginWork();
+      try {
+        const { structuredJson, textJson } = await runner.runEncoded({ tool, args, caller }, call);
+        outbox.add({ id, structuredJson, textJson });
+      } catch (error) {
+        const { code, message } = asToolError(error);
+        outbox.add({ id, code, message });
+        outbox.flush();
+      }
+      queue.shift();
+      // A reply is held only in a run of quick reads with one tool. Any other call may be a long solve.
+      if (tool.effect === "read" && queue[0]?.request.name === name) outbox.flushIfDue();
+      else outbox.flush();
     }
-    controllers.delete(id);
   }
 
-  port.on("message", (message: ToThread) => {
-    if ("cancel" in message) controllers.get(message.cancel)?.abort();
-    else void answer(message);
+  port.on("message", (messages: ToThread[]) => {
+    const wasIdle = queue.length === 0;
+    for (const message of messages) {
+      if ("cancel" in message) queue.find(({ request }) => request.id === message.cancel)?.abort();
+      else queue.push(new ThreadCall(message, cancelled, outbox));
+    }
+    if (wasIdle) void answerAll();
   });
 }

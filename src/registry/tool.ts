@@ -81,6 +81,10 @@ interface ToolFacts {
   description: string;
   scope: Scope | null;
   effect: Effect;
+  /** For a tool that writes: it never changes or removes what is already there. */
+  onlyAdds?: boolean;
+  /** For a tool that writes: repeating a call changes nothing more. */
+  idempotent?: boolean;
   /** False keeps the tool on the main thread, clear of the queue of loads and solves. */
   usesData?: boolean;
   /** Another key, besides `params`, under which callers may nest the arguments. */

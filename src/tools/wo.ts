@@ -68,6 +68,7 @@ const createWorkOrder = defineTool({
   description: "Raise and save a work order for one asset. Give an idempotency_key, so that a retry cannot make two.",
   scope: "work_orders:write",
   effect: "write",
+  onlyAdds: true,
   notesField: "caveats",
   input: {
     asset_id: assetId,
@@ -92,6 +93,8 @@ const createPlanWorkOrders = defineTool({
     "Raise a work order for each investment in a saved plan. A plan is ordered once; calling again lists its orders.",
   scope: "work_orders:write",
   effect: "write",
+  onlyAdds: true,
+  idempotent: true,
   input: {
     plan_id: text("From planning or list_saved."),
     priority: withDefault(choice(PRIORITIES), "medium"),

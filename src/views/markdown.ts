@@ -1,4 +1,5 @@
 /** The text form of any result. It is made from the structured form alone, so the two always say the same. */
+import { onceIfFrozen } from "../registry/frozen.js";
 import { plainText } from "./text.js";
 
 type Fields = Record<string, unknown>;
@@ -41,7 +42,8 @@ function block(fields: Fields, heading: string): string {
     const value = fields[key];
     if (value === undefined || key === "notes" || (key === "next_cursor" && value === null)) continue;
     if (isFields(value) && Object.keys(value).length > 0) {
-      sections += `\n${heading} ${escaped(key)}\n\n${block(value, `${heading}#`)}`;
+      const body = heading === "##" ? topSection(value) : block(value, `${heading}#`);
+      sections += `\n${heading} ${escaped(key)}\n\n${body}`;
     } else if (Array.isArray(value) && isFields(value[0])) {
       sections += `\n${heading} ${escaped(key)}\n\n${table(value as Fields[])}`;
     } else facts += `- ${escaped(key)}: ${inline(value)}\n`;
@@ -49,6 +51,8 @@ function block(fields: Fields, heading: string): string {
   const notes = Array.isArray(fields.notes) ? fields.notes.map((note) => `> ${inline(note)}\n\n`).join("") : "";
   return notes + facts + sections;
 }
+
+const topSection = onceIfFrozen((fields: Fields) => block(fields, "###"));
 
 export function toMarkdown(result: Fields): string {
   return block(result, "##");

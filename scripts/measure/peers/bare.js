@@ -7,7 +7,7 @@ const serverInfo = { name: "peer", version: "1" };
 const methods = {
   initialize: ({ protocolVersion }) => ({ protocolVersion, capabilities: { tools: {} }, serverInfo }),
   "tools/list": () => ({ tools }),
-  "tools/call": ({ name }) => results[name],
+  "tools/call": ({ name, arguments: args }) => results[name][args.asset_id ?? ""],
 };
 
 createInterface({ input: process.stdin }).on("line", (line) => {

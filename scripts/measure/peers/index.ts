@@ -8,8 +8,11 @@ import type { CallResult } from "../../support/stdio-client.js";
 
 export const OURS = [CLI, "serve", "--state", scratchFolder()];
 
-/** Node's arguments for each server. A peer lists `tools`, and answers a call with the tool's entry in `results`. */
-export function serversWith(tools: readonly object[], results: Record<string, CallResult> = {}) {
+/** A tool's answers by `asset_id`, or under "" if it takes none. */
+export type Answers = Record<string, CallResult>;
+
+/** Node's arguments for each server. A peer lists `tools`, and answers a call from the tool's entry in `results`. */
+export function serversWith(tools: readonly object[], results: Record<string, Answers> = {}) {
   const script = join(scratchFolder(), "script.json");
   writeFileSync(script, JSON.stringify({ tools, results }));
   // The SDK warns of a listener leak whenever its replies fill the pipe.

@@ -8,5 +8,5 @@ export const tools = script.tools.map(({ name, inputSchema, outputSchema, ...det
   details,
   inputSchema: z.fromJSONSchema(inputSchema),
   outputSchema: outputSchema && z.fromJSONSchema(outputSchema),
-  answer: async () => script.results[name],
+  answer: async (args) => script.results[name][args.asset_id ?? ""],
 }));
