@@ -13,6 +13,8 @@ export const MAX_BATCH = 1000;
 /** Reading pauses while this much is unanswered, so a flood waits in the pipe and not in memory. */
 const MAX_IN_FLIGHT = 4096;
 const MAX_CHARACTERS_IN_FLIGHT = 2 * MAX_LINE_BYTES;
+/** A burst is served this many lines at a time, so that the client reads the first answers while we work on the rest. */
+const LINES_A_TURN = 24;
 
 export type RequestId = string | number;
 export type Params = Record<string, unknown> | unknown[] | undefined;
@@ -219,6 +221,7 @@ function lineSplitter(onLine: (line: string) => void, onTooLong: () => void): (c
 /** Serves until the input has ended and everything in flight is answered, or until the output dies. */
 export function serveLines(service: RpcService, input: Readable, output: Writable): Promise<void> {
   return new Promise((resolve) => {
+    const unserved: string[] = [];
     let unwritten = "";
     let inFlight = 0;
     let charactersInFlight = 0;
@@ -233,43 +236,54 @@ export function serveLines(service: RpcService, input: Readable, output: Writabl
       else input.resume();
     };
     const flush = (): void => {
-      if (!dead) output.write(unwritten);
+      if (!dead && unwritten !== "") output.write(unwritten);
       unwritten = "";
       pace();
     };
-    // Responses that are ready in the same turn of the event loop share one system call.
+    // Responses that are ready in the same turn of the event loop share one system call. The last waits for none.
     const send: Send = (json) => {
-      if (unwritten === "") setImmediate(flush);
+      const isFirst = unwritten === "";
       unwritten += `${json}\n`;
+      if (inFlight === unserved.length) flush();
+      else if (isFirst) setImmediate(flush);
     };
 
     const peer = new RpcPeer(service, send);
     const serve = async (text: string): Promise<void> => {
-      inFlight++;
-      charactersInFlight += text.length;
       const response = await peer.receive(text);
       inFlight--;
       charactersInFlight -= text.length;
       if (response) send(response);
       else pace();
     };
+    const serveSome = (): void => {
+      if (dead) return;
+      for (const text of unserved.splice(0, LINES_A_TURN)) void serve(text);
+      if (unserved.length > 0) setImmediate(serveSome);
+    };
     const split = lineSplitter(
       (line) => {
         const text = line.trim();
-        if (text !== "") void serve(text);
+        if (text === "") return;
+        inFlight++;
+        charactersInFlight += text.length;
+        unserved.push(text);
       },
       () => send(failure(null, INVALID_REQUEST, `A message may be at most ${MAX_LINE_BYTES / 2 ** 20} MiB long.`)),
     );
+    const take = (chunk: Buffer | string): void => {
+      const wasIdle = unserved.length === 0;
+      split(typeof chunk === "string" ? Buffer.from(chunk) : chunk);
+      if (wasIdle) serveSome();
+      pace();
+    };
     const endInput = (): void => {
-      split(Buffer.from("\n"));
+      take("\n");
       ended = true;
       pace();
     };
 
-    input.on("data", (chunk: Buffer | string) => {
-      split(typeof chunk === "string" ? Buffer.from(chunk) : chunk);
-      pace();
-    });
+    input.on("data", take);
     input.once("end", endInput).on("error", endInput);
     output.on("drain", pace).on("error", () => {
       dead = true;

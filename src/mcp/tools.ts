@@ -1,9 +1,12 @@
 import { ToolError } from "../registry/errors.js";
 import { unstringify } from "../registry/schema.js";
+import { cutText } from "../registry/shorten.js";
 import type { Tool } from "../registry/tool.js";
 import { INVALID_PARAMS, isRecord, JsonText, RpcError } from "../rpc.js";
 import type { McpRequest } from "./request.js";
 import { hasAnnotations, hasTitlesAndOutputSchemas, type Revision, reportsBadArgumentsAsResults } from "./revisions.js";
+
+const LONGEST_ERROR = 10_000;
 
 function describe(tool: Tool, revision: Revision): object {
   const annotations = {
@@ -40,6 +43,6 @@ export async function callTool(request: McpRequest): Promise<object> {
       error.code === "unknown_tool" ||
       (error.code === "invalid_arguments" && !reportsBadArgumentsAsResults(request.revision));
     if (isProtocolError) throw new RpcError(INVALID_PARAMS, error.message);
-    return { content: [{ type: "text", text: error.message }], isError: true };
+    return { content: [{ type: "text", text: cutText(error.message, LONGEST_ERROR) }], isError: true };
   }
 }

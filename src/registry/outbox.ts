@@ -21,6 +21,12 @@ export class Outbox<Message> {
     if (this.#held.length > 0 && performance.now() >= this.#dueAt) this.flush();
   }
 
+  /** Holds the messages until they are due, or until the thread has nothing to do. */
+  flushSoon(): void {
+    this.flushIfDue();
+    if (this.#held.length === 1) setImmediate(() => this.flush());
+  }
+
   flush(): void {
     if (this.#held.length > 0) this.post(this.#held.splice(0));
   }

@@ -6,9 +6,10 @@ export const LONGEST_TEXT = 1000;
 export const SHORTENED_NOTE =
   'Texts over 1,000 characters are shortened, and end in "[cut from N characters]". `assetwright call` gives them whole.';
 
-function cut(text: string): string {
+export function cutText(text: string, longest = LONGEST_TEXT): string {
+  if (text.length <= longest) return text;
   // Half of a surrogate pair is not text.
-  const start = text.slice(0, LONGEST_TEXT).replace(/[\ud800-\udbff]$/, "");
+  const start = text.slice(0, longest).replace(/[\ud800-\udbff]$/, "");
   return `${start}... [cut from ${text.length} characters]`;
 }
 
@@ -26,7 +27,7 @@ const fieldsHoldLongText = onceIfFrozen((fields: Structured): boolean => {
 /** A copy with every long text cut, or the value itself if it has none. */
 export function shortened(value: unknown): unknown {
   if (!holdsLongText(value)) return value;
-  if (typeof value === "string") return cut(value);
+  if (typeof value === "string") return cutText(value);
   if (Array.isArray(value)) return value.map(shortened);
   return Object.fromEntries(Object.entries(value as object).map((entry) => entry.map(shortened)));
 }

@@ -27,20 +27,27 @@ export function threadRunner(entry: URL, site: Site): Runner {
   const cancelled = new Int32Array(new SharedArrayBuffer(CANCEL_SLOTS * Int32Array.BYTES_PER_ELEMENT));
   const waiting = new Map<number, Waiting>();
   let worker: Worker | undefined;
-  let unposted: ToThread[] = [];
+  const unposted: ToThread[] = [];
   let lastId = 0;
 
   /** Requests that arrive together cross together. */
   function post(message: ToThread): void {
-    if (unposted.push(message) > 1) return;
-    process.nextTick(() => {
-      worker?.postMessage(unposted);
-      unposted = [];
-    });
+    if (unposted.push(message) === 1) process.nextTick(postAll);
+  }
+
+  function postAll(): void {
+    const messages = unposted.splice(0);
+    try {
+      worker?.postMessage(messages);
+    } catch (error) {
+      // Only a program can cause this, by passing a value that is not data, such as a function.
+      for (const message of messages) if ("id" in message) waiting.get(message.id)?.settle(asToolError(error));
+    }
   }
 
   function failAll(error: ToolError): void {
     worker = undefined;
+    unposted.length = 0;
     for (const call of waiting.values()) call.settle(error);
   }
 
@@ -162,7 +169,7 @@ export function serveThread(port: MessagePort, { site, cancelled }: ThreadData, 
       }
       queue.shift();
       // A reply is held only in a run of quick reads with one tool. Any other call may be a long solve.
-      if (tool.effect === "read" && queue[0]?.request.name === name) outbox.flushIfDue();
+      if (tool.effect === "read" && queue[0]?.request.name === name) outbox.flushSoon();
       else outbox.flush();
     }
   }

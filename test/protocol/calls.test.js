@@ -101,7 +101,11 @@ test("each toolset runs alone", () => {
 test("--read-only hides the tools that write, and plans without storing", async (t) => {
   const workspace = mainsWorkspace(10);
   const server = startServer(t, ["--workspace", workspace, "--read-only"]);
-  assert.ok((await server.ask("tools/list")).result.tools.every(({ annotations }) => !annotations.destructiveHint));
+  const offered = (await server.ask("tools/list")).result.tools.map(({ name }) => name);
+  assert.deepEqual(
+    offered,
+    allTools.filter(({ effect }) => effect !== "write").map(({ name }) => name),
+  );
   assert.match((await server.ask("tools/call", { name: "write_report" })).error.message, /--read-only/);
   assert.equal((await server.call("capital_optimize_investments", { budget: 1e6 })).structuredContent.saved, false);
   assert.deepEqual(readdirSync(workspace), ["assets.csv"]);

@@ -42,6 +42,28 @@ test("a real load answers ping, and a cancelled plan is never saved", options, a
   assert.ok(!server.received.some(({ id }) => id === "plan"));
 });
 
+for (const [work, next] of [
+  ["a loop in the same tool", { name: "quiet", arguments: { mode: "loop" } }],
+  ["a wait in the same tool", { name: "quiet", arguments: { mode: "wait" } }],
+  ["another tool that never checks in", { name: "stuck" }],
+]) {
+  test(`finished replies leave in order, and do not wait behind ${work}`, options, async (t) => {
+    const server = startServer(t, [], [join(ROOT, "test/protocol/endless-server.js")]);
+    const quick = { name: "quiet", arguments: { mode: "return" } };
+    // Once warm, the calls are quick enough for their replies to be held.
+    for (let call = 0; call < 50; call++) await server.ask("tools/call", quick);
+    const ids = ["a", "b", "c"];
+    const burst = [...ids.map((id) => request(id, "tools/call", quick)), request("endless", "tools/call", next)];
+    server.child.stdin.write(burst.map((message) => `${JSON.stringify(message)}\n`).join(""));
+    await server.next(about("c"));
+    assert.deepEqual(
+      server.received.slice(-3).map(({ id }) => id),
+      ids,
+    );
+    server.child.kill();
+  });
+}
+
 test("a crashed worker fails its call and is replaced", options, async (t) => {
   const server = startServer(t, [], SPINNING);
   assert.match((await server.call("spin", { mode: "crash" })).content[0].text, /analysis stopped/);
@@ -54,6 +76,7 @@ test("at the end of stdin everything in flight is answered", () => {
   );
   const { status, stderr, replies } = pipe(calls, ["--workspace", mainsWorkspace(10)]);
   assert.deepEqual([status, stderr, replies.length], [0, "", 5000]);
+  assert.ok(replies.every(({ id }, index) => id === index));
   assert.ok(replies.every(({ id, result }) => result.structuredContent.asset_id === `M${id % 10}`));
 });
 

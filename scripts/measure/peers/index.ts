@@ -26,11 +26,10 @@ export function serversWith(tools: readonly object[], results: Record<string, An
   };
 }
 
-export type ServerName = keyof ReturnType<typeof serversWith>;
-
-export function eachServer<T>(
-  servers: Record<ServerName, string[]>,
+export function eachServer<Name extends string, T>(
+  servers: Record<Name, string[]>,
   make: (args: string[]) => T,
-): Record<ServerName, T> {
-  return Object.fromEntries(Object.entries(servers).map(([name, args]) => [name, make(args)])) as Record<ServerName, T>;
+): Record<Name, T> {
+  const entries = Object.entries<string[]>(servers).map(([name, args]) => [name, make(args)]);
+  return Object.fromEntries(entries);
 }
