@@ -132,6 +132,11 @@ class Search {
     into.reset(keptSize + size);
     this.steps += keptSize + size;
 
+    // A first call runs this loop before V8 has compiled it, so `#bound` and `push` are written out.
+    const { price, slack } = this;
+    const { bestUpgradeSlope, gentlestDowngradeSlope, leastLoss } = stage;
+    const { cost: intoCost, value: intoValue, trail: intoTrail } = into;
+    let count = 0;
     let highest = -Infinity;
     for (let k = 0, b = 0; k < keptSize || b < size; ) {
       const isChanged = k === keptSize || (b < size && costBefore[b]! + extraCost < keptCost[k]!);
@@ -139,10 +144,15 @@ class Search {
       const value = isChanged ? valueBefore[b++]! + extraValue : keptValue[k++]!;
       if (value <= highest) continue;
       highest = value;
-      if (this.#bound(cost, value, stage) <= toBeat) continue;
-      if (into.size > 0 && into.cost[into.size - 1] === cost) into.size--;
-      into.push(cost, value, isChanged ? { change, earlier: trailBefore[b - 1] } : keptTrail[k - 1]);
+      const left = slack - cost;
+      if (value + (price * left - leastLoss) <= toBeat) continue;
+      if (value + left * (left >= 0 ? bestUpgradeSlope : gentlestDowngradeSlope) <= toBeat) continue;
+      if (count > 0 && intoCost[count - 1] === cost) count--;
+      intoCost[count] = cost;
+      intoValue[count] = value;
+      intoTrail[count++] = isChanged ? { change, earlier: trailBefore[b - 1] } : keptTrail[k - 1];
     }
+    into.size = count;
     return into;
   }
 

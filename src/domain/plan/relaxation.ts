@@ -89,6 +89,21 @@ export function frontierOf({ groupStart, cost, value, budget, required }: Knapsa
   return frontier;
 }
 
+/**
+ * Steepest first, and among equals in order of position. A first call runs before V8 has compiled anything, when a
+ * comparator is slow, so the built-in numeric sort does nearly all the work, on keys of a rough slope and a position.
+ */
+function steepestFirst(steps: number[], slope: Float64Array): number[] {
+  const roughBits = new Uint32Array(new Float32Array(slope).buffer);
+  const keys = new Float64Array(steps.length);
+  const span = slope.length;
+  // A positive float's bits rise with it. Dropping the last eight leaves a key room for any position.
+  for (let at = 0; at < keys.length; at++) keys[at] = (~roughBits[steps[at]!]! >>> 8) * span + steps[at]!;
+  keys.sort();
+  for (let at = 0; at < keys.length; at++) steps[at] = (keys[at]! % span) | 0;
+  return steps.sort((a, b) => slope[b]! - slope[a]! || a - b);
+}
+
 /** Walks the steps of each group's upper convex hull, best value for money first. Undefined if no plan fits. */
 export function relax(
   { groups, start, group: groupOf, cost, value }: Frontier,
@@ -108,11 +123,13 @@ export function relax(
     slope[first] = Infinity;
     for (let to = first + 1; to < end; to++) {
       let from = to - 1;
-      while ((value[to]! - value[from]!) / (cost[to]! - cost[from]!) > slope[from]!) {
+      let rise = (value[to]! - value[from]!) / (cost[to]! - cost[from]!);
+      while (rise > slope[from]!) {
         steps.pop();
         from = origin[from]!;
+        rise = (value[to]! - value[from]!) / (cost[to]! - cost[from]!);
       }
-      slope[to] = (value[to]! - value[from]!) / (cost[to]! - cost[from]!);
+      slope[to] = rise;
       origin[to] = from;
       steps.push(to);
     }
@@ -120,7 +137,9 @@ export function relax(
   if (left < 0) return undefined;
 
   let atBreak: Omit<Relaxation, "greedy"> | undefined;
-  for (const to of steps.sort((a, b) => slope[b]! - slope[a]! || a - b)) {
+  const ordered = steepestFirst(steps, slope);
+  for (let at = 0; at < ordered.length; at++) {
+    const to = ordered[at]!;
     const from = origin[to]!;
     if (choice[groupOf[to]!] !== from) continue;
     const extra = cost[to]! - cost[from]!;

@@ -40,11 +40,12 @@ function stagePerGroup(
     const at = base[group]!;
     let changes: Change[] | undefined;
     for (let position = start[group]!; position < start[group + 1]!; position++) {
+      if (position === at) continue;
       const extraCost = cost[position]! - cost[at]!;
       const extraValue = value[position]! - value[at]!;
       const shortfall = price * extraCost - extraValue;
-      const loss = shortfall > ROUNDING * Math.abs(extraValue) ? shortfall : 0;
-      if (position === at || loss >= maxLoss) continue;
+      const loss = shortfall > ROUNDING * (extraValue < 0 ? -extraValue : extraValue) ? shortfall : 0;
+      if (loss >= maxLoss) continue;
       changes ??= [];
       changes.push({ positions: [position], cost: extraCost, value: extraValue, loss });
     }
