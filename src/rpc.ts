@@ -13,6 +13,8 @@ export const MAX_BATCH = 1000;
 /** Reading pauses while this much is unanswered, so a flood waits in the pipe and not in memory. */
 const MAX_IN_FLIGHT = 4096;
 const MAX_CHARACTERS_IN_FLIGHT = 2 * MAX_LINE_BYTES;
+/** A burst is served this many lines at a time, so that the client reads the first answers while we work on the rest. */
+const LINES_A_TURN = 24;
 
 export type RequestId = string | number;
 export type Params = Record<string, unknown> | unknown[] | undefined;
@@ -27,15 +29,28 @@ export class RpcError extends Error {
   }
 }
 
+/** A result that is already the JSON of an object with some fields. It is sent as it is. */
+export class JsonText {
+  constructor(readonly json: string) {}
+
+  /** With more fields, which it must not have yet. */
+  plus(fields: object): JsonText {
+    return new JsonText(`${this.json.slice(0, -1)},${JSON.stringify(fields).slice(1)}`);
+  }
+}
+
+type Send = (json: string) => void;
+
 /** One request in flight. Once it is answered or cancelled, nothing more is sent for it. */
 export class RpcCall {
   #controller: AbortController | undefined;
+  #onCancel: (() => void) | undefined;
   #open = true;
-  readonly #send: (message: object) => void;
+  readonly #send: Send;
 
   constructor(
     readonly id: RequestId,
-    send: (message: object) => void,
+    send: Send,
   ) {
     this.#send = send;
   }
@@ -46,14 +61,21 @@ export class RpcCall {
     return this.#controller.signal;
   }
 
+  /** The signal's cheap stand-in, for one listener. It is called at once if the call is already cancelled. */
+  onCancel(listener: () => void): void {
+    if (this.#controller?.signal.aborted) listener();
+    else this.#onCancel = listener;
+  }
+
   notify(method: string, params: object): void {
-    if (this.#open) this.#send({ jsonrpc: "2.0", method, params });
+    if (this.#open) this.#send(JSON.stringify({ jsonrpc: "2.0", method, params }));
   }
 
   cancel(): void {
     this.#open = false;
     this.#controller ??= new AbortController();
     this.#controller.abort();
+    this.#onCancel?.();
   }
 
   /** Closes the call, and says whether its response is still wanted. */
@@ -78,8 +100,13 @@ export function isRequestId(value: unknown): value is RequestId {
   return typeof value === "string" || Number.isFinite(value);
 }
 
-function failure(id: RequestId | null, code: number, message: string, data?: unknown): object {
-  return { jsonrpc: "2.0", id, error: { code, message, data } };
+function failure(id: RequestId | null, code: number, message: string, data?: unknown): string {
+  return JSON.stringify({ jsonrpc: "2.0", id, error: { code, message, data } });
+}
+
+function success(id: RequestId, result: unknown): string {
+  const json = result instanceof JsonText ? result.json : JSON.stringify(result ?? null);
+  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${json}}`;
 }
 
 /** Counted on the text, because parsing first would build the very structure that the limit guards against. */
@@ -102,15 +129,15 @@ export function nestsTooDeep(text: string): boolean {
 export class RpcPeer {
   readonly #calls = new Map<RequestId, RpcCall>();
   readonly #service: RpcService;
-  readonly #send: (message: object) => void;
+  readonly #send: Send;
 
-  constructor(service: RpcService, send: (message: object) => void) {
+  constructor(service: RpcService, send: Send) {
     this.#service = service;
     this.#send = send;
   }
 
-  /** The response to one text; none for notifications and cancelled requests. */
-  async receive(text: string): Promise<object | undefined> {
+  /** The JSON of the response to one text; none for notifications and cancelled requests. */
+  receive(text: string): Promise<string | undefined> | string {
     if (nestsTooDeep(text)) return failure(null, INVALID_REQUEST, `A message may nest at most ${MAX_DEPTH} deep.`);
     let message: unknown;
     try {
@@ -118,14 +145,14 @@ export class RpcPeer {
     } catch {
       return failure(null, PARSE_ERROR, "This is not valid JSON. Send one complete JSON message a line.");
     }
-    return await (Array.isArray(message) ? this.#answerBatch(message) : this.#answer(message));
+    return Array.isArray(message) ? this.#answerBatch(message) : this.#answer(message);
   }
 
   cancelAll(): void {
     for (const call of this.#calls.values()) call.cancel();
   }
 
-  async #answerBatch(messages: unknown[]): Promise<object | undefined> {
+  async #answerBatch(messages: unknown[]): Promise<string | undefined> {
     if (!this.#service.acceptsBatches()) {
       return failure(null, INVALID_REQUEST, "Batches are not accepted here. Send one message a line.");
     }
@@ -133,16 +160,16 @@ export class RpcPeer {
       return failure(null, INVALID_REQUEST, `A batch holds from 1 to ${MAX_BATCH} messages.`);
     }
     const responses = (await Promise.all(messages.map((message) => this.#answer(message)))).filter(Boolean);
-    return responses.length > 0 ? responses : undefined;
+    return responses.length > 0 ? `[${responses.join(",")}]` : undefined;
   }
 
-  async #answer(message: unknown): Promise<object | undefined> {
+  async #answer(message: unknown): Promise<string | undefined> {
     if (!isRecord(message)) return failure(null, INVALID_REQUEST, "A message must be a JSON object.");
     const { id, method } = message;
     // Answering a stray response could start an endless exchange of errors.
     if (method === undefined && ("result" in message || "error" in message)) return undefined;
 
-    const invalid = (why: string): object => failure(isRequestId(id) ? id : null, INVALID_REQUEST, why);
+    const invalid = (why: string): string => failure(isRequestId(id) ? id : null, INVALID_REQUEST, why);
     if (message.jsonrpc !== "2.0") return invalid('"jsonrpc" must be "2.0".');
     if (typeof method !== "string") return invalid('"method" must be a string.');
     const params = (message.params ?? undefined) as Params;
@@ -155,9 +182,9 @@ export class RpcPeer {
 
     const call = new RpcCall(id, this.#send);
     this.#calls.set(id, call);
-    let response: object;
+    let response: string;
     try {
-      response = { jsonrpc: "2.0", id, result: (await this.#service.request(method, params, call)) ?? null };
+      response = success(id, await this.#service.request(method, params, call));
     } catch (error) {
       response =
         error instanceof RpcError
@@ -194,6 +221,7 @@ function lineSplitter(onLine: (line: string) => void, onTooLong: () => void): (c
 /** Serves until the input has ended and everything in flight is answered, or until the output dies. */
 export function serveLines(service: RpcService, input: Readable, output: Writable): Promise<void> {
   return new Promise((resolve) => {
+    const unserved: string[] = [];
     let unwritten = "";
     let inFlight = 0;
     let charactersInFlight = 0;
@@ -208,43 +236,54 @@ export function serveLines(service: RpcService, input: Readable, output: Writabl
       else input.resume();
     };
     const flush = (): void => {
-      if (!dead) output.write(unwritten);
+      if (!dead && unwritten !== "") output.write(unwritten);
       unwritten = "";
       pace();
     };
-    // Responses that are ready in the same tick share one system call.
-    const send = (message: object): void => {
-      if (unwritten === "") process.nextTick(flush);
-      unwritten += `${JSON.stringify(message)}\n`;
+    // Responses that are ready in the same turn of the event loop share one system call. The last waits for none.
+    const send: Send = (json) => {
+      const isFirst = unwritten === "";
+      unwritten += `${json}\n`;
+      if (inFlight === unserved.length) flush();
+      else if (isFirst) setImmediate(flush);
     };
 
     const peer = new RpcPeer(service, send);
     const serve = async (text: string): Promise<void> => {
-      inFlight++;
-      charactersInFlight += text.length;
       const response = await peer.receive(text);
       inFlight--;
       charactersInFlight -= text.length;
       if (response) send(response);
       else pace();
     };
+    const serveSome = (): void => {
+      if (dead) return;
+      for (const text of unserved.splice(0, LINES_A_TURN)) void serve(text);
+      if (unserved.length > 0) setImmediate(serveSome);
+    };
     const split = lineSplitter(
       (line) => {
         const text = line.trim();
-        if (text !== "") void serve(text);
+        if (text === "") return;
+        inFlight++;
+        charactersInFlight += text.length;
+        unserved.push(text);
       },
       () => send(failure(null, INVALID_REQUEST, `A message may be at most ${MAX_LINE_BYTES / 2 ** 20} MiB long.`)),
     );
+    const take = (chunk: Buffer | string): void => {
+      const wasIdle = unserved.length === 0;
+      split(typeof chunk === "string" ? Buffer.from(chunk) : chunk);
+      if (wasIdle) serveSome();
+      pace();
+    };
     const endInput = (): void => {
-      split(Buffer.from("\n"));
+      take("\n");
       ended = true;
       pace();
     };
 
-    input.on("data", (chunk: Buffer | string) => {
-      split(typeof chunk === "string" ? Buffer.from(chunk) : chunk);
-      pace();
-    });
+    input.on("data", take);
     input.once("end", endInput).on("error", endInput);
     output.on("drain", pace).on("error", () => {
       dead = true;
