@@ -84,8 +84,8 @@ function sharedCaveats(inventory: Inventory): (index: number) => Caveats {
   const known = new Map<string, Caveats>();
   return (index) => {
     const asset = inventory.workspace.fleet.asset(index);
-    const { replacementCostFrom, failureCostFrom, overrideUnused } = inventory.valuationOf(asset);
-    const kind = `${asset.assetClass} ${replacementCostFrom} ${failureCostFrom} ${overrideUnused} ${asset.lengthM === undefined}`;
+    const { replacementCostFrom, failureCostFrom, overrideUnused, isCostOdd } = inventory.valuationOf(asset);
+    const kind = `${asset.assetClass} ${replacementCostFrom} ${failureCostFrom} ${overrideUnused} ${isCostOdd} ${asset.lengthM === undefined}`;
     let caveats = known.get(kind);
     if (!caveats) {
       caveats = assetCaveats(inventory, [index]);

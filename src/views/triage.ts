@@ -1,5 +1,6 @@
 /** A fleet's triage, for a terminal. */
 import type { Triage, TriageRow } from "../analysis/grid/triage.js";
+import { groupBy } from "../domain/group-by.js";
 import { terminalTable, wrapped } from "./terminal.js";
 import { counted, grouped, plainText } from "./text.js";
 
@@ -19,6 +20,8 @@ function unitTable(rows: readonly TriageRow[], hasSince: boolean): string {
   return [header, ...lines.flatMap((line, index) => [line, wrapped(rows[index]!.reason, " ".repeat(8))])].join("\n");
 }
 
+const idsOf = (units: readonly { asset_id: string }[]): string => units.map(({ asset_id: id }) => id).join(", ");
+
 const tally = (counts: Record<string, number>): string =>
   Object.entries(counts)
     .flatMap(([name, count]) => (count > 0 ? `${grouped(count)} ${name.replace("_", " ")}` : []))
@@ -29,7 +32,6 @@ export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: bo
   const shown = showsAll
     ? items
     : items.filter(({ urgency, change }) => urgency !== "routine" || change === "better").slice(0, MOST_ROWS);
-  const retired = triage.out_of_service.map(({ asset_id: id }) => id).join(", ");
   const sections = [
     triage.notes.map((note) => wrapped(note, "Note: ")),
     [
@@ -53,10 +55,14 @@ export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: bo
     counts.unassessable
       ? [
           `Cannot be assessed (${counts.unassessable})`,
-          ...triage.unassessable.map((each) => wrapped(each.reason, plainText(`  ${each.asset_id}: `))),
+          ...[...groupBy(triage.unassessable, ({ reason }) => reason)].map(([reason, units]) =>
+            wrapped(`${idsOf(units)}: ${reason}`, "  "),
+          ),
         ]
       : [],
-    counts.out_of_service ? [wrapped(`Out of service (${counts.out_of_service}): ${retired}`)] : [],
+    counts.out_of_service
+      ? [wrapped(`Out of service (${counts.out_of_service}): ${idsOf(triage.out_of_service)}`)]
+      : [],
   ];
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
 }

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { assertClose } from "../support/numbers.js";
 import { folderWith, toolsOn } from "../support/workspace.js";
 import { castIronTown, THREE_PUMPS, workspaceOf } from "./fixtures.js";
@@ -135,6 +136,23 @@ test("summarize totals assets, failures and a plan's spend by any column", async
     [
       ["2018", 1, null],
       ["2019", 1, null],
+    ],
+  );
+});
+
+test("a plan saved in format version 1 opens whole", async () => {
+  const call = toolsOn(folderWith(), { state: fileURLToPath(new URL("version-1", import.meta.url)), readOnly: true });
+  const [{ id }] = (await call("list_saved")).items;
+  const plan = await call("get_saved", { id });
+  assert.deepEqual(
+    [plan.name, plan.total_budget, plan.total_benefit, plan.assumptions.as_of],
+    ["Spring", 100, 174, "2020-01-01"],
+  );
+  assert.deepEqual(
+    plan.selected_investments.map((each) => [each.asset_id, each.cost]),
+    [
+      ["B", 40],
+      ["C", 60],
     ],
   );
 });

@@ -93,6 +93,7 @@ test("acetylene in an ester main tank is never routine, and a slow climb in a ta
     oil(
       "asset_id,date,fluid,compartment",
       ...history("new", "FR3,main", [QUIET, ARCING]),
+      ...history("coked", "oil,LTC", Array(3).fill("900,140,30,90000,1400")),
       ...history("old", "FR3,main", [ARCING, ARCING, ARCING]),
       ...history(
         "slow",
@@ -102,7 +103,8 @@ test("acetylene in an ester main tank is never routine, and a slow climb in a ta
     ),
   );
   const units = byId(items);
-  assert.deepEqual([units.new.urgency, units.old.urgency, units.slow.urgency], ["urgent", "investigate", "urgent"]);
+  assert.deepEqual([units.new.urgency, units.old.urgency, units.coked.urgency], ["urgent", "investigate", "urgent"]);
+  assert.match(units.slow.reason, /Above its own history: ethylene 116000 ppm \(usually 5000\)/);
 });
 
 test("a detection limit or a saturation is never a finding on the oil", async () => {

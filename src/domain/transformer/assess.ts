@@ -3,7 +3,7 @@ import { type Day, isoOf, yearsBetween } from "../calendar.js";
 import { faultOf } from "../dga/analyze.js";
 import { type Fault, MEANINGS } from "../dga/codes.js";
 import { type Equipment, outsideLimits } from "../dga/equipment.js";
-import { type Gases, isKeyGas } from "../dga/gases.js";
+import { type Gases, isKeyGas, ppm } from "../dga/gases.js";
 import { describeZone } from "../dga/tap-changer.js";
 import { type OilCondition, oilCondition, type Paper, paperCondition } from "./oil.js";
 import { type Baseline, gasSamples, hasEveryKeyGas, latestBaseline, type Sample } from "./samples.js";
@@ -59,6 +59,8 @@ export interface Assessment {
 type Judgement = Pick<Assessment, "status" | "reason" | "urgency" | "severity" | "ieee" | "trend" | "triangle2">;
 
 const WORN_PAPER_DP = 400;
+/** With this much ethylene, hot contacts are urgent however long they have been so. */
+const COKING_PPM = 5000;
 const GRAVE: readonly Fault[] = ["D1", "D2", "T2", "T3"];
 
 export function assessUnit(unit: Unit): Assessment {
@@ -204,7 +206,7 @@ function byTrend(samples: readonly Sample[], equipment: Equipment): Judgement {
   const { direction, heating, arcing, rising } = trend;
   let urgency: Urgency = direction === "unknown" ? "unknown" : "routine";
   if (direction === "rising") urgency = heating ? "urgent" : "watch";
-  else if (heating) urgency = "investigate";
+  else if (heating) urgency = ppm(samples.at(-1)!.gases.c2h4)! >= COKING_PPM ? "urgent" : "investigate";
   if (arcing) urgency = direction === "steady" ? "investigate" : "urgent";
   const growth = Math.max(
     0,
