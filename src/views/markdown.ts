@@ -14,13 +14,17 @@ function escaped(text: string): string {
   return NEEDS_ESCAPING.test(text) ? plainText(text).replace(/[\\|<*`]|(?<=\])\(/g, "\\$&") : text;
 }
 
+function separatorAfter(item: unknown): string {
+  if (isFields(item)) return "; ";
+  return typeof item === "string" && item.endsWith(".") ? " " : ", ";
+}
+
 function inline(value: unknown): string {
   if (typeof value === "string") return escaped(value);
   if (typeof value === "number") {
     return String(Number.isInteger(value) || Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6)));
   }
-  if (Array.isArray(value))
-    return value.length === 0 ? "none" : value.map(inline).join(isFields(value[0]) ? "; " : ", ");
+  if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(inline).join(separatorAfter(value[0]));
   if (!isFields(value)) return String(value ?? "n/a");
   const entries = Object.entries(value).filter(([, each]) => each !== undefined);
   return entries.length === 0
@@ -35,13 +39,16 @@ function table(rows: Fields[]): string {
   return line(columns.map(escaped)) + line(columns.map(() => "---")) + body.join("");
 }
 
+const isNested = (value: unknown): boolean => isFields(value) || (Array.isArray(value) && isFields(value[0]));
+
 function block(fields: Fields, heading: string): string {
   let facts = "";
   let sections = "";
   for (const key in fields) {
     const value = fields[key];
     if (value === undefined || key === "notes" || (key === "next_cursor" && value === null)) continue;
-    if (isFields(value) && Object.keys(value).length > 0) {
+    // Deeper than this, a heading for each small object would bury the figures.
+    if (isFields(value) && Object.keys(value).length > 0 && (heading === "##" || Object.values(value).some(isNested))) {
       const body = heading === "##" ? topSection(value) : block(value, `${heading}#`);
       sections += `\n${heading} ${escaped(key)}\n\n${body}`;
     } else if (Array.isArray(value) && isFields(value[0])) {
