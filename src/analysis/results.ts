@@ -52,7 +52,7 @@ export const assetDetailShape = {
   lat: maybeNumber,
   lon: maybeNumber,
   last_failure_date: maybeText,
-  other_columns: anyObject("The asset's row as the files have it."),
+  other_columns: anyObject("The files' cells that the fields above don't already give."),
 };
 
 const intervention = {

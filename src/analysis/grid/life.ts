@@ -6,6 +6,7 @@ import { trendOf } from "../../domain/series/trend.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import { counted } from "../../views/text.js";
+import type { LifeLabel } from "../../workspace/kinds/life-labels.js";
 import type { Portfolio } from "../portfolio.js";
 import { healthStatusOf } from "./assets.js";
 import { partsOf } from "./condition.js";
@@ -22,6 +23,16 @@ interface Life {
   /** As it will stand that many days after `as_of`, if the asset lasts so long. */
   after(days: number): Span;
   notes: string[];
+}
+
+type LifeNow = InferShape<typeof lifeShape> & { notes: string[] };
+type LifeAhead = InferShape<typeof lifeForecastShape> & { notes: string[] };
+
+interface LifeFacts {
+  span: Span;
+  label: LifeLabel | undefined;
+  health: number;
+  common: Pick<LifeNow, keyof LifeNow & keyof LifeAhead>;
 }
 
 const BANDS = [
@@ -155,62 +166,59 @@ function confidenceOf({ life, estimate }: Outlook, days: number): number | null 
   return most === 0 ? 1 : (2 * least) / (least + most);
 }
 
-export function getLife(portfolio: Portfolio, reference: string): InferShape<typeof lifeShape> & { notes: string[] } {
+/** What both tools say of the life that will be left in so many days. */
+function factsAfter(portfolio: Portfolio, outlook: Outlook, horizonDays: number): LifeFacts {
   const { inventory } = portfolio;
-  const outlook = outlookOf(portfolio, reference);
-  const { index, life, estimate } = outlook;
-  const [lower, days, upper] = life.after(0);
+  const { index, life } = outlook;
+  const span = life.after(horizonDays);
   const label = inventory.workspace.lifeLabelsOf(index).findLast(({ day }) => day <= inventory.asOf);
   const notes = [...life.notes];
-  const { interpretation, health } = interpretationOf(portfolio, index, days, notes);
-  return {
+  if (label && label.day < inventory.asOf && life.after(0)[1] === 0) {
+    notes.push("The label has run out since it was stored. If the asset is still running, the label needs renewing.");
+  }
+  const { interpretation, health } = interpretationOf(portfolio, index, span[1], notes);
+  const common = {
     notes,
     ...unitLabel(inventory, index),
     as_of_date: inventory.assumptions.as_of,
-    rul_days: days,
-    rul_days_lower: lower,
-    rul_days_upper: upper,
     interval_basis: life.intervalBasis,
     source: life.source,
     method: life.method,
     stored_rul_days: label?.rulDays ?? inventory.workspace.register.number("rul_days", index) ?? null,
     stored_on: label ? isoOf(label.day) : null,
-    estimated_rul_days: estimate?.after(0)[1] ?? null,
-    health_index: label?.day === inventory.asOf ? (label.healthIndex ?? health) : health,
-    fdd_category: label?.fddCategory ?? null,
-    confidence: confidenceOf(outlook, 0),
+    confidence: confidenceOf(outlook, horizonDays),
     interpretation,
+  };
+  return { span, label, health, common };
+}
+
+export function getLife(portfolio: Portfolio, reference: string): LifeNow {
+  const outlook = outlookOf(portfolio, reference);
+  const { span, label, health, common } = factsAfter(portfolio, outlook, 0);
+  return {
+    ...common,
+    rul_days: span[1],
+    rul_days_lower: span[0],
+    rul_days_upper: span[2],
+    estimated_rul_days: outlook.estimate?.after(0)[1] ?? null,
+    health_index: label?.day === portfolio.inventory.asOf ? (label.healthIndex ?? health) : health,
+    fdd_category: label?.fddCategory ?? null,
   };
 }
 
-export function forecastLife(
-  portfolio: Portfolio,
-  reference: string,
-  horizonDays: number,
-): InferShape<typeof lifeForecastShape> & { notes: string[] } {
-  const { inventory } = portfolio;
+export function forecastLife(portfolio: Portfolio, reference: string, horizonDays: number): LifeAhead {
   const outlook = outlookOf(portfolio, reference);
-  const { index, life, assessment } = outlook;
-  const [lower, days, upper] = life.after(horizonDays);
-  const risk = assessment.outlook;
-  const notes = [...life.notes];
-  const { interpretation, health } = interpretationOf(portfolio, index, days, notes);
+  const { span, health, common } = factsAfter(portfolio, outlook, horizonDays);
+  const risk = outlook.assessment.outlook;
   return {
-    notes,
-    ...unitLabel(inventory, index),
-    as_of_date: inventory.assumptions.as_of,
+    ...common,
     horizon_days: horizonDays,
-    forecast_date: isoOf(inventory.asOf + horizonDays),
-    current_rul_days: life.after(0)[1],
-    projected_rul_days: days,
-    projected_rul_days_lower: lower,
-    projected_rul_days_upper: upper,
-    interval_basis: life.intervalBasis,
+    forecast_date: isoOf(portfolio.inventory.asOf + horizonDays),
+    current_rul_days: outlook.life.after(0)[1],
+    projected_rul_days: span[1],
+    projected_rul_days_lower: span[0],
+    projected_rul_days_upper: span[2],
     projected_health_index: health,
-    source: life.source,
-    method: life.method,
-    confidence: confidenceOf(outlook, horizonDays),
-    interpretation,
     probability_of_failure: risk ? probabilityOfAny(expectedFailures(risk.asItIs, horizonDays / DAYS_PER_YEAR)) : null,
     probability_model: risk?.model ?? "unknown",
   };

@@ -285,6 +285,8 @@ const lifeFacts = {
   interval_basis: text(),
   source: choice(["stored_label", "estimate"]),
   method: text(),
+  stored_rul_days: nullable(number("Your newest label, as it stood on stored_on.")),
+  stored_on: maybeText,
   confidence: nullable(
     number("0 to 1, and no probability: how narrow our interval is, or how nearly our estimate matches your label."),
   ),
@@ -298,8 +300,6 @@ export const lifeShape = {
   rul_days_lower: integer(),
   rul_days_upper: integer(),
   ...lifeFacts,
-  stored_rul_days: maybeNumber,
-  stored_on: maybeText,
   estimated_rul_days: nullable(integer()),
   health_index: number("From 0 (failed) to 1 (healthy). Not the CNAIM index of assess_transformer."),
   fdd_category: maybeNumber,
