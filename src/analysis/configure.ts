@@ -1,9 +1,10 @@
 /** Shows and changes the workspace's settings. A change is tried on the files first, and saved only if it works. */
+
 import { isoOf } from "../domain/calendar.js";
 import type { AssetClass } from "../domain/vocabulary.js";
 import { ToolError } from "../registry/errors.js";
-import { isPlainObject } from "../registry/schema.js";
 import type { ToolContext } from "../registry/tool.js";
+import { isRecord } from "../rpc.js";
 import { counted } from "../views/text.js";
 import { namedFile, workspaceName } from "../workspace/files.js";
 import type { SourceSummary } from "../workspace/report.js";
@@ -83,9 +84,7 @@ export async function mapSource(
   let entry: Figures = {};
   const change = (document: SettingsDocument): SettingsDocument => {
     const sources = document.sources ?? [];
-    const at = sources.findIndex(
-      (each) => isPlainObject(each) && workspaceName(context.site, String(each.file)) === file,
-    );
+    const at = sources.findIndex((each) => isRecord(each) && workspaceName(context.site, String(each.file)) === file);
     const before = at === -1 || replace ? {} : (sources[at] as Partial<SourceEntry>);
     entry = { ...before, ...given, file };
     // Another kind has other fields, so the old ones would only be errors.
@@ -113,7 +112,7 @@ function mergedRules(saved: unknown, given: readonly Figures[]): Figures[] {
       ["intervention_type", "type", "material", "min_diameter_mm", "max_diameter_mm"].map((key) => rule[key]),
     ).toLowerCase();
   const rules = new Map<string, Figures>();
-  for (const rule of [...(Array.isArray(saved) ? saved.filter(isPlainObject) : []), ...given]) {
+  for (const rule of [...(Array.isArray(saved) ? saved.filter(isRecord) : []), ...given]) {
     const earlier = rules.get(subjectOf(rule));
     rules.delete(subjectOf(rule));
     rules.set(subjectOf(rule), { ...earlier, ...rule });

@@ -15,9 +15,9 @@ import {
 export const OBJECTIVES = ["risk_reduction", "npv", "balanced"] as const;
 export type Objective = (typeof OBJECTIVES)[number];
 
-const maybeNumber = nullable(number());
-const maybeText = nullable(text());
-const label = { asset_id: text(), name: text(), location: text() };
+export const maybeNumber = nullable(number());
+export const maybeText = nullable(text());
+export const label = { asset_id: text(), name: text(), location: text() };
 export type Label = InferShape<typeof label>;
 
 export const assumptionsUsed = anyObject("Each assumed value behind these figures.");

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { messageOf } from "../registry/errors.js";
-import { isPlainObject } from "../registry/schema.js";
+import { isRecord } from "../rpc.js";
 import { writeAtomically } from "../state/files.js";
 import { statOf } from "../workspace/files.js";
 import { absolutePath } from "../workspace/site.js";
@@ -91,7 +91,7 @@ function parseConfig(
     // The parser's own message quotes the file, which may hold other servers' secrets.
     config = undefined;
   }
-  if (isPlainObject(config) && isPlainObject(config[key] ?? {})) return config as ReturnType<typeof parseConfig>;
+  if (isRecord(config) && isRecord(config[key] ?? {})) return config as ReturnType<typeof parseConfig>;
   throw new Error(
     `${file} is not a valid JSON configuration, so it was left as it is. Correct it, or add the entry that --print shows.`,
   );
@@ -126,7 +126,7 @@ export async function run(invocation: Invocation): Promise<number> {
   const config = parseConfig(text, file, client.key);
   const servers = config[client.key] ?? {};
   // A local entry keeps what the user added, such as env. A remote one's url would contradict our command.
-  const earlier = isPlainObject(servers.assetwright) && "command" in servers.assetwright ? servers.assetwright : {};
+  const earlier = isRecord(servers.assetwright) && "command" in servers.assetwright ? servers.assetwright : {};
   const updated = { ...config, [client.key]: { ...servers, assetwright: { ...earlier, ...entry } } };
   if (isDeepStrictEqual(updated, config)) {
     console.log(`assetwright is already registered in ${file}.`);

@@ -1,4 +1,5 @@
 /** The one way into a tool, whichever door a call came through. */
+import { isRecord } from "../rpc.js";
 import type { Site } from "../workspace/site.js";
 import { didYouMean, quote, ToolError } from "./errors.js";
 import {
@@ -10,7 +11,7 @@ import {
   type Runner,
   type ToolResult,
 } from "./runner.js";
-import { isPlainObject, unstringify } from "./schema.js";
+import { unstringify } from "./schema.js";
 import type { Caller, Tool } from "./tool.js";
 
 export interface Dispatcher {
@@ -40,13 +41,13 @@ const spelling = (value: unknown): string => (typeof value === "string" ? value 
 function flatten(tool: Tool, given: unknown): unknown {
   let args = unstringify(given ?? {});
   for (const key of ["params", tool.wrapper]) {
-    if (key === undefined || !isPlainObject(args) || !(key in args)) continue;
+    if (key === undefined || !isRecord(args) || !(key in args)) continue;
     const { [key]: wrapped, ...rest } = args;
     const inner = unstringify(wrapped || {});
-    if (isPlainObject(inner)) args = { ...inner, ...rest };
+    if (isRecord(inner)) args = { ...inner, ...rest };
   }
   for (const [alias, name] of tool.aliases ? [...COMMON_ALIASES, ...Object.entries(tool.aliases)] : COMMON_ALIASES) {
-    if (!isPlainObject(args) || !(alias in args)) continue;
+    if (!isRecord(args) || !(alias in args)) continue;
     const { [alias]: value, ...rest } = args;
     if (rest[name] && value && spelling(rest[name]) !== spelling(value)) {
       throw new ToolError("invalid_arguments", `${alias} means ${name}, and the two differ. Give only one.`);

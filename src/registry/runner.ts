@@ -1,4 +1,5 @@
 /** Runs a tool on this thread, with arguments that are already checked, and shapes its result. */
+import { isRecord } from "../rpc.js";
 import { toMarkdown } from "../views/markdown.js";
 import type { WorkspaceCache } from "../workspace/cache.js";
 import type { SettingsDocument } from "../workspace/settings.js";
@@ -6,7 +7,6 @@ import type { Site } from "../workspace/site.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { messageOf, ToolError } from "./errors.js";
 import { onceIfFrozen } from "./frozen.js";
-import { isPlainObject } from "./schema.js";
 import { withShortTexts } from "./shorten.js";
 import type { Arguments, Caller, Structured, Tool, ToolContext } from "./tool.js";
 
@@ -56,7 +56,7 @@ const jsonOfPart = onceIfFrozen((part: object) => JSON.stringify(part));
 
 function jsonOf(structured: Structured): string {
   const { assumptions } = structured;
-  if (!isPlainObject(assumptions) || !Object.isFrozen(assumptions)) return JSON.stringify(structured);
+  if (!isRecord(assumptions) || !Object.isFrozen(assumptions)) return JSON.stringify(structured);
   const rest = JSON.stringify({ ...structured, assumptions: undefined }).slice(1, -1);
   return `{${rest}${rest && ","}"assumptions":${jsonOfPart(assumptions)}}`;
 }

@@ -2,7 +2,7 @@
  * Schemas that give three things from one definition: a plain JSON Schema, a TypeScript type and a reader.
  * Readers forgive what real clients send: numbers and lists as strings, one value for a list, null for "omitted".
  */
-import { MAX_DEPTH, nestsTooDeep } from "../rpc.js";
+import { isRecord, MAX_DEPTH, nestsTooDeep } from "../rpc.js";
 import { didYouMean, quote, ToolError } from "./errors.js";
 
 export type JsonSchema = Record<string, unknown>;
@@ -31,10 +31,6 @@ const MAX_TEXT_LENGTH = 10_000;
 
 export function refuse(path: string, expected: string, value: unknown): never {
   throw new ToolError("invalid_arguments", `${path || "The arguments"} must be ${expected}, not ${quote(value)}.`);
-}
-
-export function isPlainObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 /** A list or an object that arrived as JSON text, or else the value as it is. */
@@ -146,7 +142,7 @@ export function dictionary<T>(entry: Pick<Schema<T>, "read">, description?: stri
     json: { type: "object", description },
     read(value, path) {
       const parsed = unstringify(value);
-      if (!isPlainObject(parsed)) return refuse(path, "an object", value);
+      if (!isRecord(parsed)) return refuse(path, "an object", value);
       return Object.fromEntries(Object.entries(parsed).map(([key, each]) => [key, entry.read(each, `${path}.${key}`)]));
     },
   };
@@ -169,7 +165,7 @@ export function record<S extends Shape>(shape: S, description?: string): Schema<
     },
     read(value, path) {
       const given = unstringify(value);
-      if (!isPlainObject(given)) return refuse(path, "an object", value);
+      if (!isRecord(given)) return refuse(path, "an object", value);
       const prefix = path ? `${path}.` : "";
       for (const key in given) {
         if (Object.hasOwn(shape, key) || given[key] === null) continue;

@@ -1,8 +1,9 @@
 /** Saved results: one JSON file each, named by its id, so that processes sharing the folder never collide. */
+
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
-import { isPlainObject } from "../registry/schema.js";
+import { isRecord } from "../rpc.js";
 import { writeAtomically } from "./files.js";
 
 const SAVED_VERSION = 1;
@@ -52,9 +53,9 @@ export function openSaved<Result>(state: string, id: string): Saved<Result> {
   } catch (error) {
     throw unreadable(`${messageOf(error)}. ${damaged}`);
   }
-  if (isPlainObject(stored) && Number(stored.version) > SAVED_VERSION) {
+  if (isRecord(stored) && Number(stored.version) > SAVED_VERSION) {
     throw unreadable(`a later release saved it, in format version ${stored.version}. Update assetwright.`);
   }
-  if (!isPlainObject(stored) || !isPlainObject(stored.result)) throw unreadable(`it is damaged. ${damaged}`);
+  if (!isRecord(stored) || !isRecord(stored.result)) throw unreadable(`it is damaged. ${damaged}`);
   return stored as unknown as Saved<Result>;
 }

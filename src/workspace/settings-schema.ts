@@ -1,10 +1,10 @@
 /** The shapes of assetwright.json. Tools take the same shapes as arguments. */
+
 import {
   choice,
   dictionary,
   type InferShape,
   isoDate,
-  isPlainObject,
   list,
   number,
   optional,
@@ -16,6 +16,7 @@ import {
   textLike,
   unstringify,
 } from "../registry/schema.js";
+import { isRecord } from "../rpc.js";
 
 export const KINDS = ["assets", "failures", "options", "readings", "dga", "rul", "failure_modes"] as const;
 export type Kind = (typeof KINDS)[number];
@@ -35,7 +36,7 @@ function readCondition(given: unknown, path: string): Condition | undefined {
   const value = unstringify(given);
   if (value === null) return undefined;
   if (Array.isArray(value)) return value.map((each) => readScalar(each, path));
-  return isPlainObject(value) ? range.read(value, path) : readScalar(value, path);
+  return isRecord(value) ? range.read(value, path) : readScalar(value, path);
 }
 
 export const where: Schema<Where> = dictionary(
@@ -49,7 +50,7 @@ export type ColumnSetting = InferShape<typeof columnDetails>;
 function readColumnSetting(given: unknown, path: string): string | ColumnSetting | null {
   const value = unstringify(given);
   if (value === null) return null;
-  return isPlainObject(value) ? record(columnDetails).read(value, path) : text().read(value, path);
+  return isRecord(value) ? record(columnDetails).read(value, path) : text().read(value, path);
 }
 
 export const sourceShape = {

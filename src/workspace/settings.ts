@@ -1,8 +1,10 @@
 /** Reads and changes assetwright.json. */
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
-import { type InferShape, isPlainObject, record, type Shape } from "../registry/schema.js";
+import { type InferShape, record, type Shape } from "../registry/schema.js";
+import { isRecord } from "../rpc.js";
 import { writeAtomically } from "../state/files.js";
 import { assumptionsShape, type GivenAssumptions, type SourceEntry, sourceShape } from "./settings-schema.js";
 import { SETTINGS_FILE, type Site } from "./site.js";
@@ -43,14 +45,14 @@ export function readSettingsDocument(site: Site): SettingsDocument {
       if (isMissingFile(error)) continue;
       throw broken(`${messageOf(error)}. It must be JSON in UTF-8; correct it or remove it.`);
     }
-    if (!isPlainObject(document)) throw broken("it must hold one JSON object.");
+    if (!isRecord(document)) throw broken("it must hold one JSON object.");
     const { version = SETTINGS_VERSION, sources = [], assumptions = {} } = document;
     if (version !== SETTINGS_VERSION) {
       throw broken(
         `it has version ${quote(version)}, and this release reads version ${SETTINGS_VERSION}. Update assetwright.`,
       );
     }
-    if (!Array.isArray(sources) || !isPlainObject(assumptions)) {
+    if (!Array.isArray(sources) || !isRecord(assumptions)) {
       throw broken('"sources" must be a list and "assumptions" an object.');
     }
     return document;
@@ -72,7 +74,7 @@ export function parseSettings(document: SettingsDocument): Settings {
   }
 
   const sources = (document.sources ?? []).map((given, index): ListedSource => {
-    if (!isPlainObject(given) || typeof given.file !== "string") throw broken(`sources[${index}] needs a "file".`);
+    if (!isRecord(given) || typeof given.file !== "string") throw broken(`sources[${index}] needs a "file".`);
     try {
       return { entry: read(sourceShape, given, `sources[${index}]`) };
     } catch (error) {

@@ -39,7 +39,7 @@ const FLEET = {
   ],
 };
 
-test("analyze_dga keeps upstream's fields and ratio conventions", async () => {
+test("analyze_dga gives the ratios to four places, and marks one that diverges", async () => {
   const result = await analyze({ h2: 555, ch4: "1050", c2h6: 489, c2h4: 3520, c2h2: 29, transformer_id: "elsewhere" });
   assert.deepEqual([result.fault, result.iec_code, result.methods.duval_pentagon_2.code], ["T3", "T3", "T3-H"]);
   assert.deepEqual([result.r1_ch4_h2, result.r2_c2h2_c2h4, result.r3_c2h4_c2h6], [1.8919, 0.0082, 7.1984]);

@@ -33,7 +33,7 @@ describe("the smart-grid sample data", { skip: smartGrid.skip }, () => {
     assert.equal(assets, 20);
   });
 
-  test("the tools serve each of its 61 scenarios, with upstream's arguments and result fields", async () => {
+  test("the tools serve each of its 61 scenarios, with the arguments and result fields that they expect", async () => {
     const call = open();
     const fields = {
       list_assets: "items: transformer_id name location health_status rul_days in_service",
@@ -104,7 +104,7 @@ describe("the smart-grid sample data", { skip: smartGrid.skip }, () => {
     assert.equal(used.size, 19);
   });
 
-  test("upstream's faults on its own data are gone", async () => {
+  test("its faulty units are never called normal, nor its sound ones faulty", async () => {
     const call = open();
     for (const unit of ["T-016", "T-017", "T-018", "T-019", "T-020"])
       assert.doesNotMatch((await call("analyze_dga", { asset_id: unit })).fault, /^ND?$/);

@@ -193,3 +193,10 @@ test("a temperature is judged after allowing for load and weather", async () => 
     hourOf(250),
   );
 });
+
+test("full-width digits and a trailing minus are numbers, and a file with no rows is no fault", async () => {
+  const call = workspaceOf(hourly({ oil: ["５１．２５", "2.5-"] }));
+  assert.deepEqual(valuesOf(await call("get_sensor_readings", on("oil"))), [51.25, -2.5]);
+  const empty = await sourceOf(workspaceOf(hourly({})), "readings.csv");
+  assert.deepEqual([empty.kind, empty.status, empty.rows_read], ["readings", "ok", 0]);
+});

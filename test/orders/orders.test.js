@@ -14,7 +14,7 @@ import { ASSETS, idsOf, site } from "./fixtures.js";
 const OPTIONS = "asset_id,intervention_type,cost,benefit\nT-1,rewind,1000,90000\nT-2,dry out,2000,80000\n";
 const daysBetween = (timestamp, date) => (Date.parse(date) - Date.parse(timestamp.slice(0, 10))) / 86_400_000;
 
-test("a new order has upstream's fields, and another server sees it", async () => {
+test("a new order has every field, and another server sees it", async () => {
   const { call, another } = site();
   const { caveats, created, ...order } = await call("create_work_order", {
     transformer_id: "north one",

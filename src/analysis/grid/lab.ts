@@ -17,7 +17,7 @@ const FAULT_WORDS: [code: string, words: RegExp][] = [
   ["T", /overheat|thermal|hot metal/],
 ];
 
-export function codeInWords(text: string | undefined): string | undefined {
+function codeInWords(text: string | undefined): string | undefined {
   return text && FAULT_WORDS.find(([, words]) => words.test(wordsOf(text)))?.[0];
 }
 

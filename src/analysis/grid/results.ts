@@ -15,9 +15,7 @@ import {
   type Schema,
   text,
 } from "../../registry/schema.js";
-
-const maybeNumber = nullable(number());
-const maybeText = nullable(text());
+import { label, maybeNumber, maybeText } from "../results.js";
 
 export const unitShape = {
   asset_id: text(),
@@ -149,7 +147,6 @@ const fault = choice(
   "N: no gas is above its limit. ND: not determined, which is not normal.",
 );
 const urgency = choice(["immediate", "urgent", "investigate", "watch", "unknown", "routine"]);
-const label = { asset_id: text(), name: text(), location: text() };
 
 export const assetEvidenceShape = {
   ...unitShape,

@@ -12,12 +12,11 @@ import {
   record,
   text,
 } from "../../registry/schema.js";
+import { maybeNumber, maybeText } from "../results.js";
 
 export const STATUSES = ["open", "in_progress", "resolved", "closed"] as const satisfies readonly Status[];
 export const PRIORITIES = ["low", "medium", "high", "critical"] as const satisfies readonly Priority[];
 
-const maybeNumber = nullable(number());
-const maybeText = nullable(text());
 const label = { asset_id: text(), transformer_id: text(), name: text(), location: text() };
 const origin = choice(["given", "default"]);
 

@@ -66,7 +66,7 @@ export function findReference(
 }
 
 export function joinToRegister(source: Referring, register: Register): Join {
-  if (register.count === 0)
+  if (register.count === 0 && source.rows > 0)
     throw new ToolError("bad_workspace", "Its rows refer to assets, but no table of assets was read.");
   const assetClass = classOf(stemOf(source.entry.file));
   const column = findReference(source, register, assetClass);

@@ -29,7 +29,9 @@ export function parseQuantity(cell: string): Quantity | undefined {
   const tidy = cell
     .toLowerCase()
     .replace(/\s+/g, " ")
+    .replace(/[！-～]+/g, (fullWidth) => fullWidth.normalize("NFKC"))
     .replace("−", "-")
+    .replace(/^([\d.,]+)-$/, "-$1")
     .replace(/^([^\d(]*)\((.*)\)$/, "-$1$2")
     .replace(/(?<=\d)[ '’](?=\d{3}(?!\d))/g, "");
   const [, sign, before, innerSign, digits, exponent = "", unit = "", after] = SHAPE.exec(tidy) ?? [];
