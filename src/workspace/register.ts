@@ -1,5 +1,5 @@
 /** Every asset table merged by id, as typed columns. Assets are in id order, so every tie breaks by id. */
-import type { AssetClass } from "../domain/vocabulary.js";
+import { type AssetClass, classOf } from "../domain/vocabulary.js";
 import { quote } from "../registry/errors.js";
 import { counted } from "../views/text.js";
 import { IdIndex } from "./ids.js";
@@ -16,6 +16,10 @@ interface Merge {
   table: AssetTable;
   row: number;
   id: string;
+}
+
+function classAt({ fileClass, texts, compartments }: AssetTable, row: number): AssetClass | undefined {
+  return fileClass ?? classOf(texts.type?.at(row) ?? "") ?? (compartments && "transformer");
 }
 
 function repeatReason({ source }: AssetTable, row: number, earlierRow: number): string {
@@ -131,12 +135,27 @@ export class Register {
 
   /** The asset that a row of another table refers to. `assetClass` is what that table is about, if it says. */
   referredTo(reference: string, assetClass: AssetClass | undefined): number | undefined {
-    const qualified =
-      assetClass && this.sharedIds.has(reference) ? this.withId(`${assetClass}:${reference}`) : undefined;
-    const found = qualified ?? this.withId(reference);
-    if (found !== undefined) return found;
-    const named = this.named(reference);
-    return named.length === 1 ? named[0] : undefined;
+    const named = (): number | undefined => (this.named(reference).length === 1 ? this.named(reference)[0] : undefined);
+    const found = this.withId(reference) ?? named();
+    const id = found === undefined ? "" : this.ids[found]!;
+    return (assetClass && this.sharedIds.has(id) ? this.withId(`${assetClass}:${id}`) : undefined) ?? found;
+  }
+
+  /** The id for an asset of another class that goes by the same one. */
+  setApart(id: string, assetClass: AssetClass): string {
+    this.sharedIds.add(id);
+    return `${assetClass}:${id}`;
+  }
+
+  /**
+   * A row's class, if the asset that it shares an id with is plainly of another. Two files that both have a type
+   * column and disagree are a conflict about one asset, so at least one must be a list of a single class.
+   */
+  #otherClass(table: AssetTable, row: number, origin: number): AssetClass | undefined {
+    const earlier = this.tables[this.#stack.sourceIndexOf(origin)]!;
+    if (earlier === table || !(table.fileClass ?? earlier.fileClass)) return undefined;
+    const [own, theirs] = [classAt(table, row), classAt(earlier, this.#stack.rowOf(origin))];
+    return own && theirs && own !== theirs ? own : undefined;
   }
 
   #gather(): Merge[] {
@@ -145,7 +164,7 @@ export class Register {
     const stack = this.#stack;
     const arrived = this.#arrivals;
     for (const [tableIndex, table] of this.tables.entries()) {
-      const { source, fileClass } = table;
+      const { source } = table;
       const before = ids.length;
       const rowPrefix = this.tables.length > 1 ? `${stemOf(source.entry.file)}-` : "";
       let repeats = 0;
@@ -158,11 +177,9 @@ export class Register {
         // Within one file "007" and "7" are two assets; from a later file, either is the one already known.
         const loose = before > 0 ? arrived.find(id) : undefined;
         let known = loose !== undefined && loose < before ? loose : arrived.exactly(id);
-        const knownClass =
-          known === undefined ? undefined : this.tables[stack.sourceIndexOf(origins[known]!)]!.fileClass;
-        if (fileClass && knownClass && knownClass !== fileClass) {
-          this.sharedIds.add(id);
-          id = `${fileClass}:${id}`;
+        const otherClass = known === undefined ? undefined : this.#otherClass(table, row, origins[known]!);
+        if (otherClass) {
+          id = this.setApart(ids[known!]!, otherClass);
           known = arrived.exactly(id);
         }
         if (known === undefined) {
@@ -187,7 +204,7 @@ export class Register {
       const shared = this.sharedIds.size - sharedBefore;
       if (shared > 0) {
         source.report.problem(
-          `It shares ${counted(shared, "id")} with assets of another type, so here those begin "${fileClass}:".`,
+          `It shares ${counted(shared, "id")} with assets of another type, so here those begin with their own type and a colon.`,
         );
       }
     }

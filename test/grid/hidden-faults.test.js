@@ -134,3 +134,31 @@ test("readings keep their time of day, and lose only the doubtful ones", async (
   );
   assert.deepEqual(await read("timestamp,value,Status", ...rows), ["00:00 1", "04:00 5"]);
 });
+
+test("a transformer and a pipe with the same number stay two assets, whichever file comes first", async () => {
+  const pipes = ["id,install_date,diameter_mm,length_m", "470,1950,150,100"];
+  const plates = ["equipnum,apprtype,year_mfg", "470,LTC,1990", "470,XFMR,1990"];
+  const records = {
+    ...oil("equipnum,date", `000470,2019-10-01,${ARCING}`),
+    "main_breaks.csv": ["asset_id,break_date", "470,2019-01-01"],
+  };
+  for (const registers of [
+    { "a-mains.csv": pipes, "plates.csv": plates },
+    { "equipment.csv": plates, "mains.csv": pipes },
+    { "mains.csv": pipes },
+  ]) {
+    const call = workspaceOf({ ...records, ...registers });
+    const { items } = await call("capital_get_assets", { sort: "failures_on_record" });
+    assert.deepEqual(
+      items.map((asset) => [asset.length_m, asset.failures_on_record]),
+      [
+        [null, 0],
+        [100, 1],
+      ],
+    );
+    assert.deepEqual(
+      (await call("fleet_triage")).items.map((unit) => [unit.asset_id, unit.status]),
+      [[items[0].asset_id, 3]],
+    );
+  }
+});

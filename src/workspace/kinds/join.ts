@@ -65,10 +65,15 @@ export function findReference(
   return named;
 }
 
+/** The class of asset that a table is about, which settles an id that two classes share. */
+export function classAbout(source: Referring): AssetClass | undefined {
+  return source.kind === "dga" ? "transformer" : classOf(stemOf(source.entry.file));
+}
+
 export function joinToRegister(source: Referring, register: Register): Join {
   if (register.count === 0 && source.rows > 0)
     throw new ToolError("bad_workspace", "Its rows refer to assets, but no table of assets was read.");
-  const assetClass = classOf(stemOf(source.entry.file));
+  const assetClass = classAbout(source);
   const column = findReference(source, register, assetClass);
   if (!column) {
     const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;

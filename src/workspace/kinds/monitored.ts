@@ -1,15 +1,18 @@
 /** An asset that only readings or gas samples name exists too. */
+import { type AssetClass, classOf } from "../../domain/vocabulary.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
 import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import { Column } from "../table/column.js";
-import { findReference } from "./join.js";
+import { classAbout, findReference } from "./join.js";
 import { idLikeColumns, isSystemId, stemOf } from "./recognise.js";
 import { tellUnitsApart } from "./unit-columns.js";
 
 type Monitoring = Source<"dga"> | Source<"readings">;
 
+/** A sample whose id is also a pipe's is from some transformer with the same number. */
+const HOLDS_NO_OIL: (AssetClass | undefined)[] = ["water_main", "sewer_line", "valve", "hydrant", "bridge"];
 const ABOUT_THE_SAMPLE = /sample|report|\blab|job|order|container|syringe|row|record|reading/i;
 
 /** A file with no asset column is one asset's history, or, with no dates either, a list of separate samples. */
@@ -44,10 +47,16 @@ function standInIds(source: Monitoring): Column {
 /** Settles which column names the asset, and returns the ids in it that the register lacks. */
 export function assetsMonitoredBy(source: Monitoring, register: Register): string[] {
   if (source.kind === "dga") tellUnitsApart(source);
-  const named = findReference(source, register, undefined);
+  const assetClass = classAbout(source);
+  const named = findReference(source, register, assetClass);
   const ids = named ?? standInIds(source);
   if (!named) source.assign("asset_id", ids);
-  const strangers = source.parseEach(ids, (id) => (register.referredTo(id, undefined) === undefined ? id : undefined));
+  const strangers = source.parseEach(ids, (id) => {
+    const found = register.referredTo(id, assetClass);
+    if (found === undefined) return id;
+    const isMistaken = source.kind === "dga" && HOLDS_NO_OIL.includes(classOf(register.text("type", found) ?? ""));
+    return isMistaken ? register.setApart(register.ids[found]!, "transformer") : undefined;
+  });
   const newIds = [...new Set(strangers.filter((id) => id !== undefined))];
   if (named && newIds.length > 0 && register.count > 0) {
     const examples = newIds.slice(0, 3).map(quote).join(", ");
