@@ -1,10 +1,10 @@
 /** Each assumed value behind a result, in the workspace's currency. */
+
 import { isoOf } from "../domain/calendar.js";
 import { type Assumptions, isPipe } from "../domain/risk/assumptions.js";
 import type { AssetClass } from "../domain/vocabulary.js";
 import type { Portfolio } from "./portfolio.js";
-
-type Figures = Record<string, unknown>;
+import type { Figures } from "./results.js";
 
 /** The default figures for some classes, in the workspace's currency. */
 function defaultsByType({ profiles, exchange_rate: rate }: Assumptions, classes: Iterable<AssetClass>): Figures[] {

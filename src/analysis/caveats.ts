@@ -1,4 +1,5 @@
 /** Where a result's figures came from: its notes, its evidence and each value that was assumed. */
+
 import { yearsBetween } from "../domain/calendar.js";
 import type { Asset } from "../domain/risk/asset.js";
 import { isPipe } from "../domain/risk/assumptions.js";
@@ -11,8 +12,7 @@ import { allAssumptions, valuationAssumptions } from "./assumed.js";
 import { doubtsAboutPrices, doubtsAboutRecords } from "./doubts.js";
 import type { Inventory } from "./inventory.js";
 import type { Portfolio } from "./portfolio.js";
-
-type Figures = Record<string, unknown>;
+import type { Figures } from "./results.js";
 
 const MOST_WARNINGS = 4;
 

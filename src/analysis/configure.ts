@@ -14,8 +14,7 @@ import type { Workspace } from "../workspace/workspace.js";
 import { allAssumptions } from "./assumed.js";
 import { inventoryOf } from "./inventory.js";
 import { openPortfolio } from "./portfolio.js";
-
-type Figures = Record<string, unknown>;
+import type { Figures } from "./results.js";
 
 export interface Description {
   notes: string[];

@@ -56,26 +56,31 @@ export class Inventory {
     return this.workspace.fleet.failureDays(index).filter((day) => day <= this.asOf);
   }
 
-  /** An asset that the files don't name is described instead: "150 mm CI water main on Oak St". */
   label(index: number): Label {
-    const { register, fleet, borrowedLocation } = this.workspace;
-    const id = register.ids[index]!;
+    const { register, borrowedLocation } = this.workspace;
     const place = register.text("location", index) ?? borrowedLocation(index);
-    const [lat, lon, diameter] = (["lat", "lon", "diameter_mm"] as const).map((field) => register.number(field, index));
+    const [lat, lon] = [register.number("lat", index), register.number("lon", index)];
+    return {
+      asset_id: register.ids[index]!,
+      name: register.text("name", index) ?? this.#description(index, place),
+      location: place ?? (lat === undefined || lon === undefined ? UNKNOWN : `${lat}, ${lon}`),
+    };
+  }
+
+  /** For an asset that the files don't name: "150 mm CI water main on Oak St". */
+  #description(index: number, place: string | undefined): string {
+    const { register, fleet } = this.workspace;
+    const diameter = register.number("diameter_mm", index);
     const isTransformer = fleet.asset(index).assetClass === "transformer";
-    const described = [
+    const words = [
       diameter && `${Math.round(diameter)} mm`,
       register.text("material", index),
       isTransformer ? "Transformer" : (register.text("type", index)?.replaceAll("_", " ") ?? "asset"),
       // A street and a size tell pipes apart, but one site has many pumps or transformers.
-      !(place && diameter) && (this.fields.get("designation")?.cell(index) ?? id),
+      !(place && diameter) && (this.fields.get("designation")?.cell(index) ?? register.ids[index]),
       place && `${diameter ? "on" : "at"} ${place}`,
     ];
-    return {
-      asset_id: id,
-      name: register.text("name", index) ?? described.filter(Boolean).join(" "),
-      location: place ?? (lat === undefined || lon === undefined ? UNKNOWN : `${lat}, ${lon}`),
-    };
+    return words.filter(Boolean).join(" ");
   }
 
   /** By id, name or serial number. */

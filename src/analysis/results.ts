@@ -15,6 +15,9 @@ import {
 export const OBJECTIVES = ["risk_reduction", "npv", "balanced"] as const;
 export type Objective = (typeof OBJECTIVES)[number];
 
+/** The contents of a field whose schema is `anyObject`. */
+export type Figures = Record<string, unknown>;
+
 export const maybeNumber = nullable(number());
 export const maybeText = nullable(text());
 export const label = { asset_id: text(), name: text(), location: text() };

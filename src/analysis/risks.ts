@@ -1,5 +1,5 @@
 /** Ranks assets by risk, and words the evidence for each. */
-import { yearsBetween } from "../domain/calendar.js";
+import { DAYS_PER_YEAR, yearsBetween } from "../domain/calendar.js";
 import type { Option } from "../domain/plan/options.js";
 import { probabilityOfAny } from "../domain/risk/ageing.js";
 import { isPipe } from "../domain/risk/assumptions.js";
@@ -51,7 +51,7 @@ function evidenceInWords({ asset, valuation, outlook }: Assessment, { inventory,
   const { history } = outlook;
   if (history)
     parts.push(
-      `${counted(history.failures, "failure")} in ${history.years < 2 ? counted(history.years * 365.25, "day") : counted(history.years, "year")} of records`,
+      `${counted(history.failures, "failure")} in ${history.years < 2 ? counted(history.years * DAYS_PER_YEAR, "day") : counted(history.years, "year")} of records`,
     );
   if (outlook.model === "break_history") {
     const multiple = outlook.asItIs.scale / valuation.extent / model.fits.get(asset.family)!.averageRate;

@@ -2,7 +2,7 @@
 export type Day = number;
 
 export const DAYS_PER_YEAR = 365.25;
-const MS_PER_DAY = 86_400_000;
+export const MS_PER_DAY = 86_400_000;
 
 /** The day of a calendar date, or undefined if there is no such date. */
 export function dayOf(year: number, month: number, dayOfMonth: number): Day | undefined {

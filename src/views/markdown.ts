@@ -1,12 +1,10 @@
 /** The text form of any result. It is made from the structured form alone, so the two always say the same. */
+
 import { onceIfFrozen } from "../registry/frozen.js";
+import { isRecord } from "../rpc.js";
 import { plainText } from "./text.js";
 
 type Fields = Record<string, unknown>;
-
-function isFields(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 const NEEDS_ESCAPING = /[^ -~]|[\\|<*`\]]/;
 
@@ -15,7 +13,7 @@ function escaped(text: string): string {
 }
 
 function separatorAfter(item: unknown): string {
-  if (isFields(item)) return "; ";
+  if (isRecord(item)) return "; ";
   return typeof item === "string" && item.endsWith(".") ? " " : ", ";
 }
 
@@ -25,7 +23,7 @@ function inline(value: unknown): string {
     return String(Number.isInteger(value) || Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6)));
   }
   if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(inline).join(separatorAfter(value[0]));
-  if (!isFields(value)) return String(value ?? "n/a");
+  if (!isRecord(value)) return String(value ?? "n/a");
   const entries = Object.entries(value).filter(([, each]) => each !== undefined);
   return entries.length === 0
     ? "none"
@@ -39,7 +37,7 @@ function table(rows: Fields[]): string {
   return line(columns.map(escaped)) + line(columns.map(() => "---")) + body.join("");
 }
 
-const isNested = (value: unknown): boolean => isFields(value) || (Array.isArray(value) && isFields(value[0]));
+const isNested = (value: unknown): boolean => isRecord(value) || (Array.isArray(value) && isRecord(value[0]));
 
 function block(fields: Fields, heading: string): string {
   let facts = "";
@@ -48,10 +46,10 @@ function block(fields: Fields, heading: string): string {
     const value = fields[key];
     if (value === undefined || key === "notes" || (key === "next_cursor" && value === null)) continue;
     // Deeper than this, a heading for each small object would bury the figures.
-    if (isFields(value) && Object.keys(value).length > 0 && (heading === "##" || Object.values(value).some(isNested))) {
+    if (isRecord(value) && Object.keys(value).length > 0 && (heading === "##" || Object.values(value).some(isNested))) {
       const body = heading === "##" ? topSection(value) : block(value, `${heading}#`);
       sections += `\n${heading} ${escaped(key)}\n\n${body}`;
-    } else if (Array.isArray(value) && isFields(value[0])) {
+    } else if (Array.isArray(value) && isRecord(value[0])) {
       sections += `\n${heading} ${escaped(key)}\n\n${table(value as Fields[])}`;
     } else facts += `- ${escaped(key)}: ${inline(value)}\n`;
   }

@@ -1,6 +1,6 @@
 /** The top risks and a plan, for a terminal. */
 import type { Plan, RiskRow } from "../analysis/results.js";
-import { terminalTable, wrapped } from "./terminal.js";
+import { joinSections, terminalTable, wrapped } from "./terminal.js";
 import { counted, grouped, percent } from "./text.js";
 
 const MOST_ROWS = 60;
@@ -74,5 +74,5 @@ export function planText(plan: Plan & { saved: boolean }, topRisks: readonly Ris
       : [],
     plan.saved ? [`Saved as ${plan.plan_id}.`] : [],
   ];
-  return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+  return joinSections(sections);
 }

@@ -35,3 +35,8 @@ export function wrapped(text: string, lead = ""): string {
   }
   return lead + lines.join(`\n${" ".repeat(lead.length)}`);
 }
+
+/** Sections of lines with a blank line between them. An empty section leaves no gap. */
+export function joinSections(sections: readonly (readonly string[])[]): string {
+  return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+}

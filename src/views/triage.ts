@@ -1,7 +1,7 @@
 /** A fleet's triage, for a terminal. */
 import type { Triage, TriageRow } from "../analysis/grid/triage.js";
 import { groupBy } from "../domain/group-by.js";
-import { terminalTable, wrapped } from "./terminal.js";
+import { joinSections, terminalTable, wrapped } from "./terminal.js";
 import { counted, grouped, plainText } from "./text.js";
 
 const MOST_ROWS = 25;
@@ -64,5 +64,5 @@ export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: bo
       ? [wrapped(`Out of service (${counts.out_of_service}): ${idsOf(triage.out_of_service)}`)]
       : [],
   ];
-  return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+  return joinSections(sections);
 }

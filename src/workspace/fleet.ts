@@ -1,8 +1,10 @@
 /** Shows the register and its failures to the risk models. */
+
 import type { Day } from "../domain/calendar.js";
 import type { Asset, Fleet } from "../domain/risk/asset.js";
 import { type AssetClass, classOf, materialOf, wordsOf } from "../domain/vocabulary.js";
 import type { Failure } from "./kinds/failures.js";
+import { knownAt } from "./known.js";
 import type { Register } from "./register.js";
 
 export type Typing = Pick<Asset, "assetClass" | "family">;
@@ -33,11 +35,6 @@ export function typingOf(register: Register, withMainTank: ReadonlySet<number>):
   };
 }
 
-function at(values: Float64Array | undefined, index: number): number | undefined {
-  const value = values?.[index];
-  return Number.isNaN(value) ? undefined : value;
-}
-
 const NO_FAILURES: readonly Day[] = [];
 
 export function fleetOf(register: Register, typing: (asset: number) => Typing, failures: readonly Failure[]): Fleet {
@@ -58,22 +55,22 @@ export function fleetOf(register: Register, typing: (asset: number) => Typing, f
         assetClass,
         family,
         material: material(register.text("material", index) ?? "") || undefined,
-        installed: at(numbers.install_date, index),
-        rehabilitated: at(numbers.rehab_date, index),
-        observedFrom: at(numbers.observed_from, index),
+        installed: knownAt(numbers.install_date, index),
+        rehabilitated: knownAt(numbers.rehab_date, index),
+        observedFrom: knownAt(numbers.observed_from, index),
         ended:
-          at(numbers.failed_date, index) ??
-          at(numbers.retired_date, index) ??
-          (at(numbers.in_service, index) === 0 ? -Infinity : undefined),
-        condition: at(numbers.condition, index),
-        criticality: at(numbers.criticality, index),
-        diameterMm: at(numbers.diameter_mm, index),
-        lengthM: at(numbers.length_m, index),
-        replacementCost: at(numbers.replacement_cost, index),
-        failureCost: at(numbers.failure_cost, index),
-        lifeYears: at(numbers.expected_life_years, index),
-        customers: at(numbers.customers, index),
-        voltageKv: at(numbers.voltage_kv, index),
+          knownAt(numbers.failed_date, index) ??
+          knownAt(numbers.retired_date, index) ??
+          (knownAt(numbers.in_service, index) === 0 ? -Infinity : undefined),
+        condition: knownAt(numbers.condition, index),
+        criticality: knownAt(numbers.criticality, index),
+        diameterMm: knownAt(numbers.diameter_mm, index),
+        lengthM: knownAt(numbers.length_m, index),
+        replacementCost: knownAt(numbers.replacement_cost, index),
+        failureCost: knownAt(numbers.failure_cost, index),
+        lifeYears: knownAt(numbers.expected_life_years, index),
+        customers: knownAt(numbers.customers, index),
+        voltageKv: knownAt(numbers.voltage_kv, index),
       };
     },
   };

@@ -1,4 +1,5 @@
 /** Every asset table merged by id, as typed columns. Assets are in id order, so every tie breaks by id. */
+
 import { type AssetClass, classOf } from "../domain/vocabulary.js";
 import { quote } from "../registry/errors.js";
 import { counted } from "../views/text.js";
@@ -6,6 +7,7 @@ import { IdIndex } from "./ids.js";
 import { type AssetTable, NUMBER_FIELDS, type NumberField, TEXT_FIELDS, type TextField } from "./kinds/assets.js";
 import { isMainTank, mainTanksFirst } from "./kinds/nameplate.js";
 import { stemOf } from "./kinds/recognise.js";
+import { knownAt } from "./known.js";
 import { Stack } from "./stack.js";
 import type { Field } from "./where.js";
 
@@ -25,6 +27,10 @@ function classAt({ fileClass, texts, compartments }: AssetTable, row: number): A
 function repeatReason({ source }: AssetTable, row: number, earlierRow: number): string {
   const isCopy = source.table.columns.every((column) => column.at(row) === column.at(earlierRow));
   return isCopy ? "a duplicate of an earlier row" : "a duplicate id with other values, where the first row is kept";
+}
+
+function onlyOne(assets: readonly number[]): number | undefined {
+  return assets.length === 1 ? assets[0] : undefined;
 }
 
 export class Register {
@@ -94,8 +100,7 @@ export class Register {
   }
 
   number(field: NumberField, asset: number): number | undefined {
-    const value = this.numbers[field]?.[asset];
-    return Number.isNaN(value) ? undefined : value;
+    return knownAt(this.numbers[field], asset);
   }
 
   text(field: TextField, asset: number): string | undefined {
@@ -107,7 +112,10 @@ export class Register {
     return this.#stack.find(this.#origins[asset]!, (index, row) => {
       const table = this.tables[index]!;
       if (table.compartments?.at(row).toLowerCase() !== label.toLowerCase()) return undefined;
-      return { fluid: table.texts.fluid?.at(row) || undefined, inService: knownNumber(table, "in_service", row) !== 0 };
+      return {
+        fluid: table.texts.fluid?.at(row) || undefined,
+        inService: knownAt(table.numbers.in_service, row) !== 0,
+      };
     });
   }
 
@@ -135,8 +143,7 @@ export class Register {
 
   /** The asset that a row of another table refers to. `assetClass` is what that table is about, if it says. */
   referredTo(reference: string, assetClass: AssetClass | undefined): number | undefined {
-    const named = (): number | undefined => (this.named(reference).length === 1 ? this.named(reference)[0] : undefined);
-    const found = this.withId(reference) ?? named();
+    const found = this.withId(reference) ?? onlyOne(this.named(reference));
     const id = found === undefined ? "" : this.ids[found]!;
     return (assetClass && this.sharedIds.has(id) ? this.withId(`${assetClass}:${id}`) : undefined) ?? found;
   }
@@ -229,7 +236,7 @@ export class Register {
       const asset = this.withId(id)!;
       const differing = [
         ...NUMBER_FIELDS.filter(
-          (field) => (knownNumber(table, field, row) ?? this.number(field, asset)) !== this.number(field, asset),
+          (field) => (knownAt(table.numbers[field], row) ?? this.number(field, asset)) !== this.number(field, asset),
         ),
         ...TEXT_FIELDS.filter((field) => {
           const own = table.source.mapped.has(field) ? table.texts[field]?.at(row) : undefined;
@@ -253,9 +260,4 @@ export class Register {
       }
     }
   }
-}
-
-function knownNumber(table: AssetTable, field: NumberField, row: number): number | undefined {
-  const value = table.numbers[field]?.[row];
-  return Number.isNaN(value) ? undefined : value;
 }

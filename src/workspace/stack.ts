@@ -1,4 +1,5 @@
 /** The tables of one kind, one above the other, so that a single number names any row of any of them. */
+import { known } from "./known.js";
 import type { Source } from "./source.js";
 import type { Column } from "./table/column.js";
 import type { Field } from "./where.js";
@@ -89,12 +90,9 @@ export class Stack {
         cell: (record) => this.find(originOf(record), (index, row) => parts.get(index)?.cell(row) ?? undefined) ?? null,
         scale: () => {
           const scales = new Map([...parts].map(([index, part]) => [index, part.scale?.()]));
-          const known = (index: number, row: number): number | undefined => {
-            const value = scales.get(index)?.at(row);
-            return Number.isNaN(value) ? undefined : value;
-          };
+          const valueAt = (index: number, row: number): number | undefined => known(scales.get(index)?.at(row));
           const first = [...scales.values()].find(Boolean);
-          return first && { isDate: first.isDate, at: (record) => this.find(originOf(record), known) ?? Number.NaN };
+          return first && { isDate: first.isDate, at: (record) => this.find(originOf(record), valueAt) ?? Number.NaN };
         },
       };
     };

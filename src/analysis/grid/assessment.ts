@@ -1,19 +1,19 @@
 /** One unit in full, for an engineer to check and sign. */
-import { isoOf } from "../../domain/calendar.js";
+
+import { DAYS_PER_YEAR, isoOf } from "../../domain/calendar.js";
 import { inServiceOn } from "../../domain/risk/asset.js";
 import type { Health } from "../../domain/transformer/cnaim.js";
 import { describeFinding } from "../../domain/transformer/status.js";
 import type { InferShape } from "../../registry/schema.js";
 import { counted } from "../../views/text.js";
 import type { Inventory } from "../inventory.js";
-import { choosePart, healthOf, type Part, partsOf, sampleWarnings } from "./condition.js";
+import type { Figures } from "../results.js";
+import { choosePart, dateOf, healthOf, type Part, partsOf, sampleWarnings } from "./condition.js";
 import { gasAnalysis } from "./gas.js";
 import { labVerdictOn } from "./lab.js";
 import type { assessmentShape, verdictShape } from "./results.js";
-import { dateOf } from "./samples.js";
 import { unitLabel } from "./units.js";
 
-type Figures = Record<string, unknown>;
 export type Verdict = InferShape<typeof verdictShape>;
 
 export function verdictOn({ name, assessment, lastGasSample }: Part): Verdict {
@@ -90,7 +90,9 @@ export function assessTransformer(
   const notes = sampleWarnings(inventory.workspace);
   const daysOld = inventory.asOf - (assessment.lastSampled ?? inventory.asOf);
   if (daysOld > 730)
-    notes.unshift(`Its last gas sample is ${counted(daysOld / 365.25, "year")} old, so this is how it stood then.`);
+    notes.unshift(
+      `Its last gas sample is ${counted(daysOld / DAYS_PER_YEAR, "year")} old, so this is how it stood then.`,
+    );
   if (!inService) notes.unshift("It is not in service.");
   return {
     notes,

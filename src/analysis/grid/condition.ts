@@ -1,5 +1,5 @@
 /** What a unit's oil samples say, compartment by compartment. */
-import { type Day, yearOf, yearsBetween } from "../../domain/calendar.js";
+import { type Day, isoOf, yearOf, yearsBetween } from "../../domain/calendar.js";
 import { readCompartment, readFluid } from "../../domain/dga/equipment.js";
 import { groupBy } from "../../domain/group-by.js";
 import type { HealthOutlook } from "../../domain/risk/model.js";
@@ -19,6 +19,10 @@ export interface Part {
   /** The newest that has gas results. */
   lastGasSample: OilSample | undefined;
   assessment: Assessment;
+}
+
+export function dateOf(sample: OilSample | undefined): string | null {
+  return sample?.isDated ? isoOf(sample.day) : null;
 }
 
 export function ageOn(inventory: Inventory, asset: number, day: Day): number | undefined {

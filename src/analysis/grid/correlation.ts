@@ -9,12 +9,11 @@ import type { InferShape } from "../../registry/schema.js";
 import type { ToolContext } from "../../registry/tool.js";
 import { type Inventory, inventoryOf } from "../inventory.js";
 import { detectAnomalies } from "./anomalies.js";
-import { partsOf } from "./condition.js";
+import { dateOf, partsOf } from "./condition.js";
 import { type FailureMode, findMode } from "./failure-modes.js";
 import { shown } from "./gas.js";
 import { findStretch, seriesOf, summaryOf } from "./readings.js";
 import type { assetEvidenceShape, correlationShape } from "./results.js";
-import { dateOf } from "./samples.js";
 import { trendOfStretch } from "./trend.js";
 import { unitLabel } from "./units.js";
 

@@ -1,5 +1,7 @@
 /** The catalogue of failure modes: the user's own if there is one, and ours behind it. */
+
 import { readFileSync } from "node:fs";
+import { GAS_NAMES, KEY_GASES } from "../../domain/dga/gases.js";
 import type { SensorRole } from "../../domain/series/sensors.js";
 import { wordsOf } from "../../domain/vocabulary.js";
 import { didYouMean, quote, ToolError } from "../../registry/errors.js";
@@ -21,13 +23,7 @@ const SHIPPED: readonly FailureMode[] = JSON.parse(
 const FILLER = new Set(
   "a an and or the of in on to for with related mode modes failure failures fault faults transformer".split(" "),
 );
-const GAS_WORDS: Record<string, string> = {
-  hydrogen: "h2",
-  methane: "ch4",
-  ethane: "c2h6",
-  ethylene: "c2h4",
-  acetylene: "c2h2",
-};
+const FORMULA_OF = new Map(KEY_GASES.map((gas) => [GAS_NAMES[gas], gas]));
 
 /** The user's modes take their sensors and tests from ours of the same code or name. */
 function catalogues({ failureModes: own }: Workspace): { main: readonly FailureMode[]; spare: readonly FailureMode[] } {
@@ -68,9 +64,7 @@ function stemsOf(text: string | null): string[] {
   const words = wordsOf(text ?? "")
     .split(" ")
     .filter(Boolean);
-  return words.map((word) =>
-    Object.hasOwn(GAS_WORDS, word) ? GAS_WORDS[word]! : word.replace(/(?<=\p{L}{3})(ing|ed|es|e|s)$/u, ""),
-  );
+  return words.map((word) => FORMULA_OF.get(word) ?? word.replace(/(?<=\p{L}{3})(ing|ed|es|e|s)$/u, ""));
 }
 
 /** A word in a mode's name or code counts for more than one in its description. */

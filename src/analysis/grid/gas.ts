@@ -1,13 +1,12 @@
 /** One gas sample, by every method and by their consensus. */
-import { isoOf } from "../../domain/calendar.js";
 import { type Analysis, analyzeSample } from "../../domain/dga/analyze.js";
 import { type Equipment, readCompartment, readFluid } from "../../domain/dga/equipment.js";
-import { GAS_NAMES, type Gas, type Gases, KEY_GASES, ppm, type Reading } from "../../domain/dga/gases.js";
+import { ALL_GASES, type Gas, type Gases, KEY_GASES, ppm, type Reading } from "../../domain/dga/gases.js";
 import { ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import type { ToolContext } from "../../registry/tool.js";
 import { type Inventory, openInventory } from "../inventory.js";
-import { ageOn, choosePart, fluidOf, partsOf } from "./condition.js";
+import { ageOn, choosePart, dateOf, fluidOf, partsOf } from "./condition.js";
 import type { gasAnalysisShape } from "./results.js";
 import { unitLabel } from "./units.js";
 
@@ -19,8 +18,6 @@ export interface GasRequest extends Partial<Record<Gas, Reading | undefined>> {
 
 type GasAnalysis = InferShape<typeof gasAnalysisShape>;
 type Subject = { gases: Gases; equipment: Equipment; about: Partial<GasAnalysis>; notes: string[] };
-
-export const ALL_GASES = Object.keys(GAS_NAMES) as Gas[];
 
 /** As the lab wrote it: a number, "<1" or "ND". Null if it was not measured. */
 export function shown(reading: Reading | undefined): number | string | null {
@@ -87,7 +84,7 @@ function storedSample(inventory: Inventory, request: GasRequest): Subject {
   return {
     gases: assessment.gases,
     equipment: { ...assessment.equipment, fluid: readFluid(request.fluid) ?? assessment.equipment.fluid },
-    about: { ...unitLabel(inventory, asset), sample_date: lastGasSample?.isDated ? isoOf(lastGasSample.day) : null },
+    about: { ...unitLabel(inventory, asset), sample_date: dateOf(lastGasSample) },
     notes: ["This judges the newest sample alone. assess_transformer adds its history and gassing rates."],
   };
 }

@@ -1,5 +1,5 @@
 /** Finds a sensor's readings, and the stretch of them that a call asks for. */
-import { yearsBetween } from "../../domain/calendar.js";
+import { dayOfTime, MS_PER_DAY, yearsBetween } from "../../domain/calendar.js";
 import { mean } from "../../domain/series/statistics.js";
 import { didYouMean, quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
@@ -7,7 +7,7 @@ import type { Rows } from "../../registry/tool.js";
 import { counted } from "../../views/text.js";
 import type { Series } from "../../workspace/kinds/readings.js";
 import { parseDate } from "../../workspace/table/dates.js";
-import { instantOf, isoTime, MS_PER_DAY, parseTimeOfDay } from "../../workspace/table/times.js";
+import { instantOf, isoTime, parseTimeOfDay } from "../../workspace/table/times.js";
 import type { Inventory } from "../inventory.js";
 import type { readingShape, readingSummaryShape, sensorShape, seriesShape, UnitLabel } from "./results.js";
 import { unitLabel } from "./units.js";
@@ -102,7 +102,7 @@ export function findStretch(inventory: Inventory, request: SeriesRequest): Stret
 
   const from = countBefore(times, start);
   const span = `${timeAt(series, 0)} to ${timeAt(series, times.length - 1)}`;
-  const daysOld = inventory.asOf - Math.floor(times.at(-1)! / MS_PER_DAY);
+  const daysOld = inventory.asOf - dayOfTime(times.at(-1)!);
   const notes: string[] = [];
   if (from === to) notes.push(`There is no reading in that period. This sensor's run from ${span}.`);
   else if (daysOld > 7) {

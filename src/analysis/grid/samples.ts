@@ -1,21 +1,18 @@
 /** A unit's newest oil sample as the lab wrote it, and the history behind it. */
-import { isoOf } from "../../domain/calendar.js";
+
 import { faultOf } from "../../domain/dga/analyze.js";
+import { ALL_GASES, type Gas } from "../../domain/dga/gases.js";
 import type { InferShape } from "../../registry/schema.js";
 import { type Rows, rowsOf } from "../../registry/tool.js";
 import type { OilSample } from "../../workspace/kinds/samples.js";
 import type { Inventory } from "../inventory.js";
 import { headersOf, ownCellAdder } from "../own-cells.js";
-import { ageOn, choosePart, partsOf } from "./condition.js";
-import { ALL_GASES, shown } from "./gas.js";
+import { ageOn, choosePart, dateOf, partsOf } from "./condition.js";
+import { shown } from "./gas.js";
 import type { sampleRecordShape, sampleShape } from "./results.js";
 import { unitLabel } from "./units.js";
 
 type SampleRow = InferShape<typeof sampleShape>;
-
-export function dateOf(sample: OilSample | undefined): string | null {
-  return sample?.isDated ? isoOf(sample.day) : null;
-}
 
 export function getSampleRecord(
   inventory: Inventory,
@@ -33,10 +30,7 @@ export function getSampleRecord(
   const newest = lastGasSample ?? samples.at(-1)!;
   const row = (sample: OilSample): SampleRow => ({
     sample_date: dateOf(sample),
-    ...(Object.fromEntries(ALL_GASES.map((gas) => [gas, shown(sample.gases[gas])])) as Pick<
-      SampleRow,
-      (typeof ALL_GASES)[number]
-    >),
+    ...(Object.fromEntries(ALL_GASES.map((gas) => [gas, shown(sample.gases[gas])])) as Pick<SampleRow, Gas>),
     moisture: sample.moisture ?? null,
     acidity: sample.acidity ?? null,
     breakdown_kv: sample.breakdownKv ?? null,

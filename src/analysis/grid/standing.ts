@@ -1,7 +1,7 @@
 /** Where one unit stands in a triage, and why. */
 import { type Day, yearOf } from "../../domain/calendar.js";
 import { inServiceOn } from "../../domain/risk/asset.js";
-import { byUrgency, URGENCIES, type Urgency } from "../../domain/transformer/assess.js";
+import { byUrgency, placeOf, type Urgency } from "../../domain/transformer/assess.js";
 import { MAIN_TANK } from "../../workspace/kinds/samples.js";
 import type { Inventory } from "../inventory.js";
 import { type Part, partsOf } from "./condition.js";
@@ -20,9 +20,6 @@ export interface Unit {
   /** Unsampled for years while the rest of the fleet was sampled, so perhaps long gone. */
   isForgotten: boolean;
 }
-
-export const URGENCY_ORDER = Object.keys(URGENCIES) as Urgency[];
-const placeOf = (urgency: Urgency): number => URGENCY_ORDER.indexOf(urgency);
 
 export function needsAttention({ assessment }: Part): boolean {
   return placeOf(assessment.urgency) <= placeOf("investigate");

@@ -1,9 +1,9 @@
+import { MS_PER_DAY } from "../../domain/calendar.js";
 import { leastSquares } from "../../domain/series/statistics.js";
 import { FEWEST_TO_TEST, trendOf } from "../../domain/series/trend.js";
 import { ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import { counted } from "../../views/text.js";
-import { MS_PER_DAY } from "../../workspace/table/times.js";
 import { type Stretch, summaryOf } from "./readings.js";
 import type { trendShape } from "./results.js";
 

@@ -1,5 +1,7 @@
 /** Ranks a fleet on its oil samples. */
+
 import { dayOfIso, isoOf } from "../../domain/calendar.js";
+import { URGENCY_ORDER } from "../../domain/transformer/assess.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import { type Rows, rowsOf } from "../../registry/tool.js";
@@ -14,16 +16,7 @@ import { verdictOn } from "./assessment.js";
 import { whyNoSamples } from "./condition.js";
 import { labVerdictOn } from "./lab.js";
 import type { triageRowShape, triageShape } from "./results.js";
-import {
-  byRank,
-  changeOf,
-  mostUrgentFirst,
-  needsAttention,
-  reasonOf,
-  type Unit,
-  URGENCY_ORDER,
-  unitOf,
-} from "./standing.js";
+import { byRank, changeOf, mostUrgentFirst, needsAttention, reasonOf, type Unit, unitOf } from "./standing.js";
 import { unitLabel } from "./units.js";
 
 export interface TriageRequest {

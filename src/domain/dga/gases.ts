@@ -2,9 +2,10 @@
 
 export const KEY_GASES = ["h2", "ch4", "c2h6", "c2h4", "c2h2"] as const;
 export const FAULT_GASES = [...KEY_GASES, "co", "co2"] as const;
+export const ALL_GASES = [...FAULT_GASES, "o2", "n2"] as const;
 export type KeyGas = (typeof KEY_GASES)[number];
 export type FaultGas = (typeof FAULT_GASES)[number];
-export type Gas = FaultGas | "o2" | "n2";
+export type Gas = (typeof ALL_GASES)[number];
 
 /** `<1` is `{ below: 1 }`, and "not detected" with no stated limit is `{ below: null }`. */
 export type Reading = number | { below: number | null };
@@ -60,7 +61,7 @@ export function allZeros(gases: Gases): boolean {
 }
 
 export function checkGases(gases: Gases): void {
-  for (const gas of Object.keys(GAS_NAMES) as Gas[]) {
+  for (const gas of ALL_GASES) {
     const level = atMost(gases[gas]);
     if (level !== undefined && !(level >= 0 && level <= 1e6))
       throw new RangeError(`${gas} is ${level}. Give it in ppm, from 0 to 1,000,000, or leave it out.`);

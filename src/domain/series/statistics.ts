@@ -11,6 +11,11 @@ export function valueAt(sorted: ArrayLike<number>, position: number): number {
   return at === below ? sorted[below]! : sorted[below]! + (at - below) * (sorted[below + 1]! - sorted[below]!);
 }
 
+/** The value that share of the way along, rounded down to one that is really there. */
+export function quantile(sorted: ArrayLike<number>, share: number): number {
+  return sorted[Math.floor((sorted.length - 1) * share)]!;
+}
+
 export function median(values: ArrayLike<number>): number {
   return valueAt(Float64Array.from(values).sort(), (values.length - 1) / 2);
 }

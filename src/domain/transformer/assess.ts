@@ -28,6 +28,8 @@ export const URGENCIES = {
   routine: { days: 365, action: "Sample yearly." },
 } as const;
 export type Urgency = keyof typeof URGENCIES;
+export const URGENCY_ORDER = Object.keys(URGENCIES) as Urgency[];
+export const placeOf = (urgency: Urgency): number => URGENCY_ORDER.indexOf(urgency);
 
 export interface Assessment {
   /** Always unknown outside a mineral-oil main tank, where `trend` stands in for it. */
@@ -72,7 +74,7 @@ export function assessUnit(unit: Unit): Assessment {
 
   // A reading of a few gases, such as a hydrogen monitor's, cannot clear what a full sample found.
   const whole = assessHistory(unit, samples, withGas.slice(0, lastWhole + 1));
-  const graver = RANKS.indexOf(whole.urgency) < RANKS.indexOf(latest.urgency);
+  const graver = placeOf(whole.urgency) < placeOf(latest.urgency);
   if (!graver || whole.baseline?.day !== latest.baseline?.day) return latest;
   const reason = `${whole.reason.slice(0, -1)}; the later sample of ${isoOf(withGas.at(-1)!.day)} lacks key gases.`;
   return { ...whole, reason };
@@ -221,10 +223,8 @@ function byTrend(samples: readonly Sample[], equipment: Equipment): Judgement {
   return { status: "unknown", trend, triangle2, urgency, reason, severity: growth / (1 + growth) };
 }
 
-const RANKS = Object.keys(URGENCIES);
-
 /** A comparator, most urgent first. It leaves ties for the caller to break by id. */
 export function byUrgency(a: Assessment, b: Assessment): number {
   const level = ({ status }: Assessment): number => (status === "unknown" ? 2 : status);
-  return RANKS.indexOf(a.urgency) - RANKS.indexOf(b.urgency) || level(b) - level(a) || b.severity - a.severity;
+  return placeOf(a.urgency) - placeOf(b.urgency) || level(b) - level(a) || b.severity - a.severity;
 }

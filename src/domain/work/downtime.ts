@@ -1,4 +1,5 @@
 /** How long an outage of a given severity lasts. */
+import { valueAt } from "../series/statistics.js";
 import type { Priority } from "./order.js";
 
 export interface Hours {
@@ -34,11 +35,7 @@ export interface Estimate extends Hours {
 /** The ends and the middle of a span of percentiles, by linear interpolation (Hyndman and Fan's definition 7). */
 export function spread(outages: readonly Outage[], from = 0, to = 100): Hours {
   const sorted = Float64Array.from(outages, ({ hours }) => hours).sort();
-  const at = (percentile: number): number => {
-    const position = ((sorted.length - 1) * percentile) / 100;
-    const below = sorted[Math.floor(position)]!;
-    return below + (position % 1) * (sorted[Math.ceil(position)]! - below);
-  };
+  const at = (percentile: number): number => valueAt(sorted, ((sorted.length - 1) * percentile) / 100);
   return { min: at(from), typical: at((from + to) / 2), max: at(to) };
 }
 

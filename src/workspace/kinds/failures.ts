@@ -1,8 +1,10 @@
 /** Reads failure records, and leaves out those that are not a failure of the asset now in the ground. */
+
 import { type Day, yearOf } from "../../domain/calendar.js";
 import { type AssetClass, wordsOf } from "../../domain/vocabulary.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
+import { knownAt } from "../known.js";
 import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import type { Column } from "../table/column.js";
@@ -126,7 +128,6 @@ export function readFailureTable(
   const days = readDays(source);
   const downtimes = readNumbers(source, "downtime_hours", DOWNTIME)?.values;
   const costs = readNumbers(source, "cost", COST)?.values;
-  const known = (value: number | undefined): number | undefined => (Number.isNaN(value) ? undefined : value);
   const failures: Failure[] = [];
   for (let row = 0; row < source.rows; row++) {
     if (!source.isIn(row)) continue;
@@ -140,8 +141,8 @@ export function readFailureTable(
         day: days?.[row],
         faultId,
         faultType,
-        downtimeHours: known(downtimes?.[row]),
-        cost: known(costs?.[row]),
+        downtimeHours: knownAt(downtimes, row),
+        cost: knownAt(costs, row),
         row,
       });
     }

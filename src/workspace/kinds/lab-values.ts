@@ -1,5 +1,7 @@
 /** A laboratory's figures: gases and oil tests, in the units that we keep. */
-import type { Gas, Gases, Reading } from "../../domain/dga/gases.js";
+
+import { ALL_GASES, type Gases, type Reading } from "../../domain/dga/gases.js";
+import { quantile } from "../../domain/series/statistics.js";
 import type { OilTests } from "../../domain/transformer/samples.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { Source } from "../source.js";
@@ -7,8 +9,6 @@ import { Column } from "../table/column.js";
 import { splitDetection } from "../table/detection.js";
 import type { FieldOf } from "./fields.js";
 import { type Measure, readNumbers } from "./read-numbers.js";
-
-const GASES: readonly Gas[] = ["h2", "ch4", "c2h6", "c2h4", "c2h2", "co", "co2", "o2", "n2"];
 
 function measure(units: Record<string, number>, most: number, expected: string): Measure {
   return {
@@ -23,7 +23,7 @@ const GAS = measure({ ppm: 1, ppmv: 1, "%": 10_000 }, 1e6, "a concentration in p
 
 /** Paper is spent by about 10 ppm of furfural, so a column that often passes that is in ppb. */
 function furfuralUnit(values: Float64Array): { unit: string; because: string } | undefined {
-  if (values[Math.floor((values.length - 1) * 0.75)]! > 20)
+  if (quantile(values, 0.75) > 20)
     return { unit: "ppb", because: "since such values in ppm would be far past the end of any paper" };
   const isFine = values.some((value) => value < 1);
   return isFine && values.at(-1)! <= 20
@@ -89,7 +89,7 @@ export function readLabResults(source: Source<"dga">): (row: number) => LabResul
   // Relative saturation goes by the same names as water content.
   if (!source.isConfigured("moisture") && /%|\b(sat|rh|rs)/i.test(source.column("moisture")?.header ?? ""))
     source.assign("moisture", undefined);
-  const gases = GASES.flatMap((gas) => {
+  const gases = ALL_GASES.flatMap((gas) => {
     const read = readLabColumn(source, gas, GAS);
     // Judging a sample without one of its gases could call a fault normal.
     if (!read && source.column(gas))

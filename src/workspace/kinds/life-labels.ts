@@ -1,6 +1,8 @@
 /** Reads remaining-life figures that the user has stored. They are reported as the user's, never as ours. */
+
 import type { Day } from "../../domain/calendar.js";
 import { ToolError } from "../../registry/errors.js";
+import { knownAt } from "../known.js";
 import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import { NO_UNITS } from "../table/units.js";
@@ -32,14 +34,13 @@ export function readLifeLabels(source: Source<"rul">, register: Register): LifeL
   const [health, category] = (["health_index", "fdd_category"] as const).map(
     (field) => readNumbers(source, field, AS_WRITTEN)?.values,
   );
-  const known = (value: number | undefined): number | undefined => (Number.isNaN(value) ? undefined : value);
 
   const labels: LifeLabel[] = [];
   for (let row = 0; row < source.rows; row++) {
     if (Number.isNaN(days[row])) source.skip(row, "no usable date");
     else if (Number.isNaN(lives[row])) source.skip(row, "no usable rul_days");
     if (!source.isIn(row)) continue;
-    const [healthIndex, fddCategory] = [known(health?.[row]), known(category?.[row])];
+    const [healthIndex, fddCategory] = [knownAt(health, row), knownAt(category, row)];
     labels.push({
       asset: join.assetOf(row)!,
       day: days[row]!,

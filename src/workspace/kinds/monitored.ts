@@ -9,6 +9,9 @@ import { classAbout, findReference } from "./join.js";
 import { idLikeColumns, isSystemId, stemOf } from "./recognise.js";
 import { tellUnitsApart } from "./unit-columns.js";
 
+/** Heads the id column of a file that is named after its one asset. */
+export const FILE_NAME_HEADER = "(file name)";
+
 type Monitoring = Source<"dga"> | Source<"readings">;
 
 /** A sample whose id is also a pipe's is from some transformer with the same number. */
@@ -33,7 +36,7 @@ function standInIds(source: Monitoring): Column {
     source.report.infer(
       `No column names the asset, so it is ${quote(stem)}, after the file. "defaults": {"asset_id": ...} changes that.`,
     );
-    return Column.filled("(file name)", stem, source.rows);
+    return Column.filled(FILE_NAME_HEADER, stem, source.rows);
   }
   source.report.infer("There is no asset column and no date, so each row is an asset of its own.");
   const rows = Uint32Array.from({ length: source.rows }, (_, row) => row);

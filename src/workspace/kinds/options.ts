@@ -1,6 +1,8 @@
 /** Reads the user's own options, which replace the default ones of the assets that they name. */
+
 import type { GivenOption } from "../../domain/plan/options.js";
 import { ToolError } from "../../registry/errors.js";
+import { knownAt } from "../known.js";
 import type { Register } from "../register.js";
 import { Report } from "../report.js";
 import { Source } from "../source.js";
@@ -80,7 +82,7 @@ export function readOptionTable(source: Source<"options">, register: Register): 
   const options: OptionRow[] = [];
   for (let row = 0; row < source.rows; row++) {
     if (!source.isIn(row)) continue;
-    const cells = columns.map(({ values }) => (Number.isNaN(values?.[row]) ? undefined : values?.[row]));
+    const cells = columns.map(({ values }) => knownAt(values, row));
     const [cost, benefit, riskReduction, effectYears] = cells;
     // Falling back on a default here would plan with a figure that the user did not give.
     const unreadable = columns.find(

@@ -1,4 +1,5 @@
 /** Reads sensor readings in the long layout, one row a reading, into a pair of typed columns for each series. */
+
 import { groupBy } from "../../domain/group-by.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { Register } from "../register.js";
@@ -8,6 +9,7 @@ import { instantOf, parseTimeOfDay } from "../table/times.js";
 import { NO_UNITS } from "../table/units.js";
 import { readHeader } from "./headers.js";
 import { joinToRegister } from "./join.js";
+import { FILE_NAME_HEADER } from "./monitored.js";
 import { readDates } from "./read-dates.js";
 import { readNumbers } from "./read-numbers.js";
 import { stemOf } from "./recognise.js";
@@ -109,7 +111,7 @@ export function readReadingTable(source: Source<"readings">, register: Register)
 
   const [sensors, units] = [source.column("sensor_id"), source.column("unit")];
   const onlySensor =
-    source.column("asset_id")!.header === "(file name)" ? source.column("value")!.header : stemOf(source.entry.file);
+    source.column("asset_id")!.header === FILE_NAME_HEADER ? source.column("value")!.header : stemOf(source.entry.file);
   const sensorOf = (row: number): string => sensors?.at(row) ?? onlySensor;
   const kept: number[] = [];
   for (let row = 0; row < source.rows; row++) {

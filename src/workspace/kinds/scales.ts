@@ -1,4 +1,5 @@
 /** Condition and criticality, from words, numbers or letters onto a scale of 1 to 5. */
+import { quantile } from "../../domain/series/statistics.js";
 import { wordsOf } from "../../domain/vocabulary.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { Source } from "../source.js";
@@ -59,7 +60,7 @@ function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, 
   }
   // Not the very highest, so that a stray 99 is off the scale and does not stretch it.
   const sorted = new Float64Array(marks).sort();
-  const high = sorted[Math.floor((marks.length - 1) * 0.98)]!;
+  const high = quantile(sorted, 0.98);
   const top = [5, 10, 100].find((end) => high <= end) ?? high;
   const hasLetters = column.sample().some((cell) => /^[a-f]$/i.test(cell));
   if (field === "criticality" && !hasLetters && high > 1) {

@@ -1,4 +1,5 @@
 /** Diameters and lengths. Standard pipe sizes give away a register's system of units, and its lengths follow. */
+import { quantile } from "../../domain/series/statistics.js";
 import type { Source } from "../source.js";
 import { METRES, MILLIMETRES } from "../table/units.js";
 import { type Measure, readNumbers } from "./read-numbers.js";
@@ -6,8 +7,6 @@ import { type Measure, readNumbers } from "./read-numbers.js";
 /** Common in inches, and not standard sizes in millimetres or centimetres. */
 const INCH_SIZES = new Set([2, 3, 4, 6, 8, 12, 14, 18, 24, 36, 42, 48, 54, 66, 72]);
 const IMPERIAL = new Set(["in", "ft"].map((unit) => MILLIMETRES.get(unit)));
-
-const quantile = (sorted: Float64Array, share: number): number => sorted[Math.floor((sorted.length - 1) * share)]!;
 
 function diameterUnit(sizes: Float64Array): { unit: string; because: string } | undefined {
   const median = quantile(sizes, 0.5);

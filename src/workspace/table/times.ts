@@ -1,7 +1,5 @@
 /** Times as people write them: any date that we read, and then perhaps a time of day and a zone. */
-import type { Day } from "../../domain/calendar.js";
-
-export const MS_PER_DAY = 86_400_000;
+import { type Day, MS_PER_DAY } from "../../domain/calendar.js";
 
 export interface TimeOfDay {
   milliseconds: number;

@@ -1,4 +1,5 @@
 /** The units that columns are written in, each as a multiple of the one that we keep. */
+import { DAYS_PER_YEAR } from "../../domain/calendar.js";
 export type Units = ReadonlyMap<string, number>;
 
 function units(spellings: Record<string, number>): Units {
@@ -19,9 +20,9 @@ export const MILLIMETRES = units({
 });
 export const METRES: Units = new Map([...MILLIMETRES].map(([word, factor]) => [word, factor / 1000]));
 export const MONEY = units({ "k 000 000s thousand thousands": 1e3, "m mn million millions": 1e6, "bn billion": 1e9 });
-export const YEARS = units({ "y yr yrs year years": 1, "month months": 1 / 12, "day days": 1 / 365.25 });
+export const YEARS = units({ "y yr yrs year years": 1, "month months": 1 / 12, "day days": 1 / DAYS_PER_YEAR });
 export const DAYS: Units = new Map(
-  [...YEARS].map(([word, years]) => [word, word.startsWith("day") ? 1 : years * 365.25]),
+  [...YEARS].map(([word, years]) => [word, word.startsWith("day") ? 1 : years * DAYS_PER_YEAR]),
 );
 export const HOURS = units({ "h hr hrs hour hours": 1, "min mins minute minutes": 1 / 60, "d day days": 24 });
 export const SHARE = units({ "% pct percent": 0.01, "share fraction": 1 });
