@@ -42,11 +42,18 @@ test("the domain touches no file, clock, environment, process or chance", () => 
   }
 });
 
-test("there are no runtime dependencies", () => {
+test("there are no runtime dependencies, and an optional peer is loaded only when it is used", () => {
   const manifest = JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8"));
   assert.deepEqual(
     Object.keys(manifest).filter((key) => /dependencies/i.test(key)),
-    ["devDependencies"],
+    ["peerDependencies", "peerDependenciesMeta", "devDependencies"],
   );
-  for (const { file, imports } of sources) for (const target of imports) assert.match(target, /^(\.|node:)/, file);
+  const peers = Object.keys(manifest.peerDependencies);
+  for (const peer of peers) assert.equal(manifest.peerDependenciesMeta[peer].optional, true, peer);
+  for (const { file, code, imports } of sources) {
+    for (const target of imports.filter((each) => !/^(\.|node:)/.test(each))) {
+      assert.ok(peers.includes(target), `${file} imports ${target}.`);
+      assert.doesNotMatch(code, new RegExp(`^import (?!type )[^"]*"${target}"`, "m"), file);
+    }
+  }
 });
