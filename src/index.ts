@@ -14,6 +14,7 @@ export { chanceOfFailure, discountedFailures, expectedFailures, probabilityOfAny
 export type { Asset, Fleet } from "./domain/risk/asset.js";
 export type { Assumptions } from "./domain/risk/assumptions.js";
 export { type Assessment, RiskModel } from "./domain/risk/model.js";
+export { type App, type AppOptions, createApp } from "./http/app.js";
 export { defineJobTool } from "./jobs/tool.js";
 export { createServer, type Server, type ServerOptions } from "./mcp/server.js";
 export type { Dispatcher } from "./registry/dispatcher.js";

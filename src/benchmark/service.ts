@@ -1,6 +1,7 @@
 /** The benchmark as one object. The tools, the commands and the trainer all go through it. */
 import { join } from "node:path";
 import { type DryRun, dryRun, type Environment, type Model } from "../agent/index.js";
+import { variable } from "../registry/environment.js";
 import { quote, ToolError } from "../registry/errors.js";
 import { absolutePath, type Site } from "../workspace/site.js";
 import { type Adapter, agentOptions, openAdapter } from "./adapters.js";
@@ -82,9 +83,11 @@ export class Benchmark {
   readonly #env: Environment;
 
   constructor({ site, env, openDispatcher }: BenchmarkSetup) {
-    const { AOBENCH_BENCHMARK_ROOT: root, AOBENCH_OUTPUT_ROOT: output, AOBENCH_UNLOCK_TEST: unlock = "" } = env;
+    const [root, output, unlock = ""] = ["BENCHMARK_ROOT", "OUTPUT_ROOT", "UNLOCK_TEST"].map((name) =>
+      variable(env, name),
+    );
     this.root = root ? absolutePath(root) : BUNDLED_ROOT;
-    this.#catalogue = new Catalogue(this.root, /^(1|true|yes|on)$/i.test(unlock.trim()), openDispatcher);
+    this.#catalogue = new Catalogue(this.root, /^(1|true|yes|on)$/i.test(unlock), openDispatcher);
     this.#store = new RunStore(output ? absolutePath(output) : join(site.state, "runs"), site.readOnly);
     this.#env = env;
   }

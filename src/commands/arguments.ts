@@ -43,9 +43,14 @@ const json = { help: "Print the tool's structured result." };
 
 export const COMMANDS = {
   serve: {
-    operands: [],
-    help: "Speak MCP on stdin and stdout. This is the default.",
+    operands: ["[mcp|rest]"],
+    help: "Speak MCP on stdin and stdout, which is the default, or serve a team over HTTP.",
     flags: {
+      http: { value: "[HOST:]PORT", help: "Serve MCP, REST and the chat page here. Port 0 picks one." },
+      host: { value: "HOST", help: "With --port, another spelling of --http; 127.0.0.1 by default." },
+      port: { value: "PORT", help: "8000 by default, for serve rest." },
+      "demo-auth": { help: "Sign in through a built-in demo issuer, on loopback only." },
+      "demo-delays": { help: "Slow the four capital calls, so that a workflow outlives its tokens." },
       task: { value: "ID", help: "Serve one benchmark task instead, and score the agent that attempts it." },
       seed: { value: "N", help: "Which instance of that task; 0 by default." },
       skill: { value: "FILE", help: "Markdown to hand to the client, such as a trained best_skill.md." },

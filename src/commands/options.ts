@@ -2,13 +2,18 @@
 import { readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
 import { requireToolsets } from "../registry/dispatcher.js";
+import { isSwitchedOn } from "../registry/environment.js";
 import { messageOf } from "../registry/errors.js";
 import { allTools, type DispatcherOptions } from "../tools/index.js";
 import { absolutePath } from "../workspace/site.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 
-function setting(invocation: Invocation, name: string): string | undefined {
+export function setting(invocation: Invocation, name: string): string | undefined {
   return textFlag(invocation, name) || process.env[`ASSETWRIGHT_${name.toUpperCase().replace("-", "_")}`] || undefined;
+}
+
+export function switchOf(invocation: Invocation, name: string): boolean {
+  return invocation.flags[name] === true || isSwitchedOn(setting(invocation, name));
 }
 
 export function envFileOf(invocation: Invocation): string | undefined {
@@ -45,8 +50,7 @@ export function commonOptions(invocation: Invocation): DispatcherOptions {
     workspace: setting(invocation, "workspace"),
     state: setting(invocation, "state"),
     toolsets,
-    // Any value but a clear "no" switches it on, since a slip should err toward not writing.
-    readOnly:
-      invocation.flags["read-only"] === true || !/^(0|false|no|off)$/i.test(setting(invocation, "read-only") ?? "no"),
+    // A slip in its value should err toward not writing.
+    readOnly: switchOf(invocation, "read-only"),
   };
 }

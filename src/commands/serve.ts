@@ -1,4 +1,5 @@
 import { createServer } from "../mcp/server.js";
+import { quote } from "../registry/errors.js";
 import { absolutePath } from "../workspace/site.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 import { commonOptions } from "./options.js";
@@ -6,11 +7,20 @@ import { commonOptions } from "./options.js";
 export async function run(invocation: Invocation): Promise<number> {
   const task = textFlag(invocation, "task");
   const file = textFlag(invocation, "skill");
+  const [door = "mcp"] = invocation.operands;
+  if (door !== "mcp" && door !== "rest") throw new UsageError(`serve takes mcp or rest, and not ${quote(door)}.`);
+  const isGiven = (flag: string): boolean => invocation.flags[flag] !== undefined;
+  const wantsHttp = door === "rest" || ["http", "host", "port"].some(isGiven);
+  const needsHttp = ["demo-auth", "demo-delays"].find(isGiven);
+  if (needsHttp && !wantsHttp) throw new UsageError(`--${needsHttp} needs --http PORT.`);
+  if (task !== undefined && wantsHttp) throw new UsageError("--task is served on stdio only.");
   if (task !== undefined && file !== undefined) throw new UsageError("--skill cannot be used with --task.");
   if (task !== undefined) return (await import("./serve-task.js")).serveTask(task, invocation);
   if (invocation.flags.seed !== undefined) throw new UsageError("--seed picks an instance of one --task.");
   const skill = file === undefined ? undefined : (await import("../benchmark/skill.js")).readSkill(absolutePath(file));
-  const server = createServer({ ...commonOptions(invocation), skill });
+  const options = { ...commonOptions(invocation), skill };
+  if (wantsHttp) return (await import("./serve-http.js")).serveHttp(options, invocation);
+  const server = createServer(options);
   if (process.stdin.isTTY)
     console.error("assetwright is waiting for MCP messages on stdin. For the commands, see --help.");
   await server.serve();

@@ -14,6 +14,8 @@ export interface JobSpec {
   module: URL;
   /** JSON data for `run`. It is not stored. */
   input: unknown;
+  /** A few facts that tell it from other jobs, such as its run's id. They are stored with it. */
+  about?: Record<string, string | number | null> | undefined;
   /** Counted from when it leaves the queue. ASSETWRIGHT_JOB_TIMEOUT if left out. */
   timeoutSeconds?: number | undefined;
 }

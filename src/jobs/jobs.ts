@@ -1,7 +1,7 @@
 /** One server's jobs, and its view of those that other servers on the same state have started. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { countSetting, type Environment, LONGEST_TIMER_SECONDS, secondsSetting } from "../registry/environment.js";
-import { didYouMean, messageOf, quote, ToolError } from "../registry/errors.js";
+import { didYouMean, messageOf, quote, ScopeError, ToolError } from "../registry/errors.js";
 import type { Caller } from "../registry/tool.js";
 import type { Site } from "../workspace/site.js";
 import { isLive, type JobSpec, type Outcome } from "./job.js";
@@ -59,7 +59,7 @@ export class Jobs {
     }
     // A journal that cannot be read must be refused before it is added to.
     if (!site.readOnly) this.#store.journal.read();
-    const job = new OwnJob({ ...origin, owner }, site.readOnly ? undefined : this.#store);
+    const job = new OwnJob({ ...origin, about: spec.about, owner }, site.readOnly ? undefined : this.#store);
     const { onProgress, onOutput, stopping } = job;
     const setup = { ...spec, timeoutSeconds, node, site, env, onProgress, onOutput, signal: stopping.signal };
     this.#own.set(job.id, job);
@@ -81,7 +81,7 @@ export class Jobs {
       throw new ToolError("not_found", `There is no job ${quote(id)}.${hint} Use the job_id that started it.`);
     }
     if (record.scope && !caller.scopes.includes(record.scope)) {
-      throw new ToolError("forbidden", `This job needs the scope ${record.scope}, which you do not have.`);
+      throw new ScopeError(record.scope, "This job");
     }
     if (own) return { ...record, ...own.details };
     const isOwnerGone = isLive(record.state) && !(await knock(record.owner));
@@ -89,6 +89,15 @@ export class Jobs {
     const latest = this.#stored().get(id) ?? record;
     const state = isOwnerGone && isLive(latest.state) ? "interrupted" : latest.state;
     return { ...latest, ...this.#store.details(id), state };
+  }
+
+  /** The ids of the caller's jobs, oldest first. */
+  ids(caller: Caller): string[] {
+    const records = new Map(this.#stored());
+    for (const [id, { record }] of this.#own) records.set(id, record);
+    const isTheirs = ({ user, scope }: JobRecord): boolean =>
+      user === caller.userId && (!scope || caller.scopes.includes(scope));
+    return [...records.values()].filter(isTheirs).map(({ job_id }) => job_id);
   }
 
   /** The job as it is when it ends, when the time is up, or when the signal is aborted. */

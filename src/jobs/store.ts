@@ -5,7 +5,7 @@ import { isMissingFile, messageOf, ToolError } from "../registry/errors.js";
 import type { Scope, Structured } from "../registry/tool.js";
 import { writeAtomically } from "../state/files.js";
 import { Journal, type Ledger } from "../state/journal.js";
-import { type Failure, isLive, type JobState } from "./job.js";
+import { type Failure, isLive, type JobSpec, type JobState } from "./job.js";
 
 const VERSION = 1;
 
@@ -14,6 +14,7 @@ export interface Origin {
   user: string;
   /** What the tool needed, and so what a reader of its result needs. */
   scope: Scope | null;
+  about?: JobSpec["about"];
 }
 
 export type JobEntry = { job_id: string; at: string } & (
@@ -46,8 +47,8 @@ export class JobBook implements Ledger<JobEntry> {
     const { job_id, at } = entry;
     const job = this.jobs.get(job_id);
     if (entry.event === "queued") {
-      const { tool, user, scope, owner } = entry;
-      if (!job) this.jobs.set(job_id, { job_id, tool, user, scope, owner, state: "queued", created_at: at });
+      const { tool, user, scope, about, owner } = entry;
+      if (!job) this.jobs.set(job_id, { job_id, tool, user, scope, about, owner, state: "queued", created_at: at });
       return !job;
     }
     if (!job || !isLive(job.state)) return false;

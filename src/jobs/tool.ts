@@ -13,6 +13,7 @@ import {
 } from "../registry/schema.js";
 import {
   defineTool,
+  type Keeper,
   type Notes,
   type Structured,
   type Tool,
@@ -41,7 +42,7 @@ export interface JobToolDefinition<I extends Shape, O extends Shape> extends Omi
   ): Promise<JobOutput<O>>;
 }
 
-export function jobsOf(context: ToolContext): Promise<Jobs> {
+export function jobsOf(context: Keeper): Promise<Jobs> {
   return context.keep(
     "jobs",
     async () => new (await import("./jobs.js")).Jobs(context.site, context.env),

@@ -2,7 +2,7 @@
 import { isRecord } from "../rpc.js";
 import type { Site } from "../workspace/site.js";
 import type { Environment } from "./environment.js";
-import { didYouMean, quote, ToolError } from "./errors.js";
+import { didYouMean, quote, ScopeError, ToolError } from "./errors.js";
 import {
   asToolError,
   type Call,
@@ -13,7 +13,7 @@ import {
   type ToolResult,
 } from "./runner.js";
 import { unstringify } from "./schema.js";
-import { type Arguments, type Caller, JOBS_TOOLSET, type Tool } from "./tool.js";
+import { type Arguments, type Caller, JOBS_TOOLSET, type Keeper, SCOPES, type Scope, type Tool } from "./tool.js";
 
 export interface Dispatcher {
   /** The tools that this caller may use, in a stable order. */
@@ -25,6 +25,13 @@ export interface Dispatcher {
   close(): Promise<void>;
 }
 
+export interface SharedDispatcher extends Dispatcher {
+  /** The same workspace, thread and jobs, for another caller. Closing that one closes nothing. */
+  as(caller: Caller): Dispatcher;
+  /** What its tools keep on this thread, such as the jobs, for a door that shows more of it than the tools do. */
+  readonly keeper: Keeper;
+}
+
 export interface DispatcherSetup {
   tools: readonly Tool[];
   site: Site;
@@ -34,6 +41,11 @@ export interface DispatcherSetup {
   threadEntry: URL | undefined;
   /** The operator's variables, which jobs inherit. This process's own if left out. */
   env?: Environment | undefined;
+}
+
+interface Offer {
+  list: Tool[];
+  byName: Map<string, Tool>;
 }
 
 const COMMON_ALIASES = [["transformer_id", "asset_id"]] as const;
@@ -72,13 +84,14 @@ export function requireToolsets(tools: readonly Tool[], toolsets: readonly strin
   throw new ToolError("invalid_arguments", `There is no toolset ${quote(stranger)}. Choose from ${known.join(", ")}.`);
 }
 
-export function createDispatcher({ tools, site, caller, toolsets, threadEntry, env }: DispatcherSetup): Dispatcher {
+export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
+  const { tools, site, toolsets, threadEntry, env } = setup;
   requireToolsets(tools, toolsets);
 
-  function refusal(tool: Tool): ToolError | undefined {
+  function refusal(tool: Tool, scopes: readonly Scope[]): ToolError | undefined {
     if (tool.toolset === JOBS_TOOLSET) {
       // Whoever can start a job can follow and cancel it, whatever else is switched off.
-      if (tools.some((each) => each.startsJobs && !refusal(each))) return undefined;
+      if (tools.some((each) => each.startsJobs && !refusal(each, scopes))) return undefined;
       if (!toolsets?.includes(JOBS_TOOLSET)) {
         return new ToolError("unknown_tool", `${tool.name} is switched off, since no tool here starts jobs.`);
       }
@@ -89,23 +102,23 @@ export function createDispatcher({ tools, site, caller, toolsets, threadEntry, e
     if (site.readOnly && tool.effect === "write") {
       return new ToolError("unknown_tool", `${tool.name} writes, and the server was started with --read-only.`);
     }
-    if (tool.scope && !caller.scopes.includes(tool.scope)) {
-      return new ToolError("forbidden", `${tool.name} needs the scope ${tool.scope}, which you do not have.`);
-    }
-    return undefined;
+    return tool.scope && !scopes.includes(tool.scope) ? new ScopeError(tool.scope, tool.name) : undefined;
   }
 
-  const offered = new Map(tools.filter((tool) => !refusal(tool)).map((tool) => [tool.name, tool]));
+  /** By set of scopes, of which there are few. */
+  const offers = new Map<number, Offer>();
+
+  function offerFor(scopes: readonly Scope[]): Offer {
+    const key = SCOPES.reduce((bits, scope) => 2 * bits + Number(scopes.includes(scope)), 0);
+    if (!offers.has(key)) {
+      const list = tools.filter((tool) => !refusal(tool, scopes));
+      offers.set(key, { list, byName: new Map(list.map((tool) => [tool.name, tool])) });
+    }
+    return offers.get(key)!;
+  }
+
   const here = localRunner(site, env);
   let thread: Promise<Runner> | undefined;
-
-  function find(name: string): Tool {
-    const tool = offered.get(name);
-    if (tool) return tool;
-    const withheld = tools.find((each) => each.name === name);
-    if (withheld) throw refusal(withheld);
-    throw new ToolError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, offered.keys())}`);
-  }
 
   function runnerFor(tool: Tool): Runner | Promise<Runner> {
     if (!threadEntry || tool.usesData === false) return here;
@@ -113,22 +126,41 @@ export function createDispatcher({ tools, site, caller, toolsets, threadEntry, e
     return thread;
   }
 
-  function door<Result>(run: (runner: Runner, call: Call, options: CallOptions) => Promise<Result>) {
-    return async (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
-      try {
-        const tool = find(name);
-        const args = readArguments(tool, given);
-        return await run(await runnerFor(tool), { tool, args, caller }, options);
-      } catch (error) {
-        throw asToolError(error);
-      }
+  function as(caller: Caller): Dispatcher {
+    const { list, byName } = offerFor(caller.scopes);
+
+    function find(name: string): Tool {
+      const tool = byName.get(name);
+      if (tool) return tool;
+      const withheld = tools.find((each) => each.name === name);
+      if (withheld) throw refusal(withheld, caller.scopes);
+      throw new ToolError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, byName.keys())}`);
+    }
+
+    function door<Result>(run: (runner: Runner, call: Call, options: CallOptions) => Promise<Result>) {
+      return async (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
+        try {
+          const tool = find(name);
+          const args = readArguments(tool, given);
+          return await run(await runnerFor(tool), { tool, args, caller }, options);
+        } catch (error) {
+          throw asToolError(error);
+        }
+      };
+    }
+
+    return {
+      tools: list,
+      call: door((runner, call, options) => runner.run(call, options)),
+      callEncoded: door((runner, call, options) => runner.runEncoded(call, options)),
+      close: async () => undefined,
     };
   }
 
   return {
-    tools: [...offered.values()],
-    call: door((runner, call, options) => runner.run(call, options)),
-    callEncoded: door((runner, call, options) => runner.runEncoded(call, options)),
+    ...as(setup.caller),
+    as,
+    keeper: here.keeper,
 
     async close() {
       await Promise.all([here.close(), (await thread)?.close()]);

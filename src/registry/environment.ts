@@ -24,6 +24,17 @@ export function countSetting(env: Environment, name: string, minimum: number): n
   return setting(env, name, integer(undefined, { minimum }));
 }
 
+/** The first of these that is set, each as ASSETWRIGHT_NAME and then in AOBench's spelling, AOBENCH_NAME. */
+export function variable(env: Environment, ...names: string[]): string | undefined {
+  const spellings = ["ASSETWRIGHT", "AOBENCH"].flatMap((prefix) => names.map((name) => `${prefix}_${name}`));
+  return spellings.map((name) => env[name]?.trim()).find(Boolean);
+}
+
+/** Any value but a clear "no" means yes. */
+export function isSwitchedOn(value: string | undefined): boolean {
+  return !/^(0|false|no|off)$/i.test(value || "no");
+}
+
 /** The fix for a variable that is not set. */
 export function whereToSet(env: Environment, name: string): string {
   if (env.ASSETWRIGHT_ENV_FILE) return `Add the line ${name}=... to ${env.ASSETWRIGHT_ENV_FILE}, and start again.`;

@@ -26,6 +26,16 @@ export class ToolError extends Error {
   }
 }
 
+/** The caller lacks a scope. Over HTTP the scope is named in the challenge, so that a client can ask for it. */
+export class ScopeError extends ToolError {
+  constructor(
+    readonly scope: string,
+    what: string,
+  ) {
+    super("forbidden", `${what} needs the scope ${scope}, which you do not have.`);
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -9,7 +9,7 @@ import type { Environment } from "./environment.js";
 import { messageOf, ToolError } from "./errors.js";
 import { onceIfFrozen } from "./frozen.js";
 import { withShortTexts } from "./shorten.js";
-import type { Arguments, Caller, Structured, Tool, ToolContext } from "./tool.js";
+import type { Arguments, Caller, Keeper, Structured, Tool, ToolContext } from "./tool.js";
 
 const DEMO_NOTE =
   "This is the bundled synthetic demo, not real assets. Start with --workspace DIR to use your own files.";
@@ -83,20 +83,23 @@ export function asToolError(error: unknown): ToolError {
   return new ToolError("internal", `assetwright failed unexpectedly, which is a bug: ${messageOf(error)}`);
 }
 
-type Kept = Map<string, { value: unknown; close(): Promise<void> | undefined }>;
-
 class Context implements ToolContext {
   /** The version of the workspace that the handler read, which its cursors are tied to. */
   version = "";
+  readonly site: Site;
+  readonly env: Environment;
+  readonly keep: Keeper["keep"];
 
   constructor(
-    readonly site: Site,
-    readonly env: Environment,
+    keeper: Keeper,
     readonly caller: Caller,
     private readonly options: RunOptions,
     private readonly cache: () => Promise<WorkspaceCache>,
-    private readonly kept: Kept,
-  ) {}
+  ) {
+    this.site = keeper.site;
+    this.env = keeper.env;
+    this.keep = keeper.keep;
+  }
 
   get signal(): AbortSignal {
     return this.options.signal ?? new AbortController().signal;
@@ -114,14 +117,6 @@ class Context implements ToolContext {
     }
   };
 
-  keep<T>(name: string, open: () => T, close?: (kept: T) => Promise<void>): T {
-    if (!this.kept.has(name)) {
-      const value = open();
-      this.kept.set(name, { value, close: () => close?.(value) });
-    }
-    return this.kept.get(name)!.value as T;
-  }
-
   readonly workspace = async (proposed?: SettingsDocument): Promise<Workspace> => {
     const workspace = await (await this.cache()).current(this, proposed);
     this.version = workspace.version;
@@ -129,18 +124,29 @@ class Context implements ToolContext {
   };
 }
 
-export function localRunner(site: Site, env: Environment = process.env): Runner {
+export function localRunner(site: Site, env: Environment = process.env): Runner & { keeper: Keeper } {
   let cache: Promise<WorkspaceCache> | undefined;
   let paging: typeof import("./paging.js") | undefined;
   let queue: Promise<unknown> = Promise.resolve();
-  const kept: Kept = new Map();
+  const kept = new Map<string, { value: unknown; close(): Promise<void> | undefined }>();
+  const keeper: Keeper = {
+    site,
+    env,
+    keep<T>(name: string, open: () => T, close?: (kept: T) => Promise<void>): T {
+      if (!kept.has(name)) {
+        const value = open();
+        kept.set(name, { value, close: () => close?.(value) });
+      }
+      return kept.get(name)!.value as T;
+    },
+  };
   const openCache = (): Promise<WorkspaceCache> => {
     cache ??= import("../workspace/cache.js").then(({ WorkspaceCache }) => new WorkspaceCache(site));
     return cache;
   };
 
   async function execute({ tool, args, caller }: Call, options: RunOptions): Promise<ToolResult> {
-    const context = new Context(site, env, caller, options, openCache, kept);
+    const context = new Context(keeper, caller, options, openCache);
     if (tool.usesData !== false) context.checkpoint();
     const result = await tool.run(args, context);
     const field = tool.notesField ?? "notes";
@@ -169,5 +175,5 @@ export function localRunner(site: Site, env: Environment = process.env): Runner 
     await Promise.all([...kept.values()].map((each) => each.close()));
   }
 
-  return { run, runEncoded: (call, options) => run(call, options).then(encode), close };
+  return { keeper, run, runEncoded: (call, options) => run(call, options).then(encode), close };
 }

@@ -37,14 +37,34 @@ export interface Caller {
   scopes: readonly Scope[];
   /** When the session began, in ISO form. */
   since: string;
+  /** Given where the caller signed in with a token. */
+  login?: Login | undefined;
 }
 
-export interface ToolContext {
-  readonly signal: AbortSignal;
-  readonly caller: Caller;
+/** The state of a sign-in, as it may be shown to a model: it holds no token, and no secret. */
+export interface Login {
+  /** A name for it that opens nothing. */
+  id: string;
+  /** Milliseconds since 1970, or null where unknown. */
+  accessExpiresAt: number | null;
+  refreshExpiresAt: number | null;
+  refreshCount: number;
+  /** In ISO form. */
+  lastRefreshedAt: string | null;
+}
+
+/** What lasts from one call to the next. */
+export interface Keeper {
   readonly site: Site;
   /** The operator's variables. */
   readonly env: Environment;
+  /** Opens something on first use, such as a journal, and keeps it for this dispatcher's later calls, until it closes. */
+  keep<T>(name: string, open: () => T, close?: (kept: T) => Promise<void>): T;
+}
+
+export interface ToolContext extends Keeper {
+  readonly signal: AbortSignal;
+  readonly caller: Caller;
   /** The caller is a command, which would take a job down with it if it left early. */
   readonly waitsForJobs: boolean;
   progress(message: string): void;
@@ -52,8 +72,6 @@ export interface ToolContext {
   checkpoint(): void;
   /** The user's files as they are now, or as they would be read under `proposed` settings. */
   workspace(proposed?: SettingsDocument): Promise<Workspace>;
-  /** Opens something on first use, such as a journal, and keeps it for this dispatcher's later calls, until it closes. */
-  keep<T>(name: string, open: () => T, close?: (kept: T) => Promise<void>): T;
 }
 
 /** A list whose rows are built only when a page needs them. An array is one. */

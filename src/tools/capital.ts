@@ -8,6 +8,7 @@ import {
   planShape,
   riskShape,
 } from "../analysis/results.js";
+import { callerShape, describeCaller } from "../registry/caller.js";
 import {
   choice,
   flag,
@@ -149,26 +150,8 @@ const sessionInfo = defineTool({
   effect: "read",
   usesData: false,
   input: { response_format: responseFormat },
-  output: {
-    session_id: text(),
-    user_id: text(),
-    scopes: list(text()),
-    access_token_expires_in_seconds: nullable(number()),
-    refresh_token_expires_in_seconds: nullable(number()),
-    refresh_count: integer(),
-    created_at: text(),
-    last_refreshed_at: nullable(text()),
-  },
-  run: async (_args, { caller }) => ({
-    session_id: "local",
-    user_id: caller.userId,
-    scopes: [...caller.scopes],
-    access_token_expires_in_seconds: null,
-    refresh_token_expires_in_seconds: null,
-    refresh_count: 0,
-    created_at: caller.since,
-    last_refreshed_at: null,
-  }),
+  output: callerShape,
+  run: async (_args, { caller }) => describeCaller(caller),
 });
 
 export const capitalTools: readonly Tool[] = [

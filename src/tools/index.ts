@@ -1,4 +1,4 @@
-import { createDispatcher, type Dispatcher } from "../registry/dispatcher.js";
+import { createDispatcher, type SharedDispatcher } from "../registry/dispatcher.js";
 import type { Environment } from "../registry/environment.js";
 import { SCOPES, type Scope, type Tool } from "../registry/tool.js";
 import { locateSite, type SiteOptions } from "../workspace/site.js";
@@ -38,7 +38,7 @@ export interface DispatcherOptions extends SiteOptions {
 }
 
 /** Opening has no side effect: no file is read and no thread starts until a call needs one. */
-export function openDispatcher(options: DispatcherOptions = {}): Dispatcher {
+export function openDispatcher(options: DispatcherOptions = {}): SharedDispatcher {
   return createDispatcher({
     tools: options.tools ?? allTools,
     site: locateSite(options),

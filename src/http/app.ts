@@ -1,0 +1,93 @@
+/** The whole HTTP server, as a request listener that any Node server can take. */
+import { once, setMaxListeners } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import type { Writable } from "node:stream";
+import type { ServerOptions } from "../mcp/server.js";
+import type { Dispatcher } from "../registry/dispatcher.js";
+import { openDispatcher } from "../tools/index.js";
+import { Audit } from "./audit.js";
+import { openAccess } from "./auth/access.js";
+import { Calls } from "./calls.js";
+import { badSetting } from "./errors.js";
+import { Log } from "./log.js";
+import { isLoopback } from "./origin.js";
+import { Pipeline, type Services } from "./pipeline.js";
+import { Router } from "./router.js";
+import { allRoutes } from "./routes.js";
+import { demoDelays, readSettings } from "./settings.js";
+
+export interface AppOptions extends ServerOptions {
+  /** Signs users in through the built-in demo issuer, on loopback only. */
+  demoAuth?: boolean | undefined;
+  /** Slows the four capital calls, so that one can watch a workflow outlive its tokens. */
+  demoDelays?: boolean | undefined;
+  /** Where the log's lines go; stderr by default. */
+  log?: Writable | undefined;
+}
+
+export interface App {
+  /** A request whose path is none of ours goes to `next`, if that is given. */
+  (request: IncomingMessage, response: ServerResponse, next?: () => void): void;
+  /** With every scope, for the embedding program's own calls. */
+  readonly dispatcher: Dispatcher;
+  /** Starts a server of its own, with limits on connections, and gives its URL. Port 0 picks one. */
+  listen(port: number, host?: string): Promise<string>;
+  /** Refuses new requests, finishes those in flight, and then ends the jobs and the worker thread. */
+  close(): Promise<void>;
+}
+
+/** Against clients that hold a connection open by sending slowly. A reply may take as long as it needs. */
+const TIMEOUTS = { headersTimeout: 10_000, requestTimeout: 60_000, connectionsCheckingInterval: 2000 };
+/** Longer than the minute for which proxies keep a connection, so that they never send on one that we are closing. */
+const KEEP_ALIVE_MS = 65_000;
+
+export function createApp(options: AppOptions = {}): App {
+  const { env = process.env, scopes, skill, demoAuth = false } = options;
+  const settings = readSettings(env);
+  const log = new Log(env, options.log ?? process.stderr);
+  const access = openAccess({ env, log, demoAuth, scopes });
+  const requireLoopback = (host: string): void => {
+    if (!access.loopbackOnly || isLoopback(host)) return;
+    const fix = "To serve others, set ASSETWRIGHT_API_KEYS or ASSETWRIGHT_ISSUER; docs/team.md says how.";
+    throw badSetting(
+      `assetwright will not serve ${host}, which is beyond loopback, since ${access.loopbackOnly}. ${fix}`,
+    );
+  };
+  for (const host of settings.hosts) requireLoopback(host);
+
+  const shared = openDispatcher({ thread: true, ...options });
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  const services: Services = { shared, access, settings, log, skill, closing: closing.signal };
+  const audit = new Audit(shared.keeper.site, log);
+  const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
+  const pipeline = new Pipeline(services, new Router(allRoutes(services)), calls);
+  const servers: Server[] = [];
+  let closed: Promise<void> | undefined;
+
+  const handle = (request: IncomingMessage, response: ServerResponse, next?: () => void): void =>
+    void pipeline.handle(request, response, next);
+
+  async function listen(port: number, host = "127.0.0.1"): Promise<string> {
+    requireLoopback(host);
+    const server = createServer({ ...TIMEOUTS, keepAliveTimeout: KEEP_ALIVE_MS }, handle);
+    server.maxConnections = settings.maxConnections;
+    server.on("drop", () => log.write("warn", "connection_dropped", { limit: settings.maxConnections }));
+    await once(server.listen(port, host), "listening");
+    servers.push(server);
+    return `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  }
+
+  async function close(): Promise<void> {
+    closing.abort();
+    for (const server of servers) server.close();
+    await pipeline.drain(settings.shutdownSeconds);
+    for (const server of servers) server.closeIdleConnections();
+    await Promise.all([access.close(), shared.close()]);
+    audit.flush();
+    log.flush();
+  }
+
+  return Object.assign(handle, { dispatcher: shared, listen, close: () => (closed ??= close()) });
+}

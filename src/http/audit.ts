@@ -1,0 +1,54 @@
+/** Who called what: a file of JSON lines for each UTC day, in the state folder. */
+import { appendFileSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf } from "../registry/errors.js";
+import type { Site } from "../workspace/site.js";
+import { isoNow, LineBuffer, type Log } from "./log.js";
+
+const VERSION = 1;
+
+export interface AuditRecord {
+  request_id: string;
+  user: string;
+  address: string | undefined;
+  route: string | undefined;
+  tool: string;
+  /** `ok`, or the error's code. */
+  outcome: string;
+  ms: number;
+  /** Of a call that changed something, as JSON, which may be cut short. */
+  arguments?: string | undefined;
+}
+
+export class Audit {
+  readonly #lines: LineBuffer;
+
+  constructor(
+    private readonly site: Site,
+    private readonly log: Log,
+  ) {
+    this.#lines = new LineBuffer((lines) => this.#append(lines));
+  }
+
+  /** A change is on record before its caller hears of it. Reads may wait a moment, to share a write. */
+  add(record: AuditRecord): void {
+    if (this.site.readOnly) this.log.write("info", "audit", record);
+    else this.#lines.add({ version: VERSION, time: isoNow(), ...record });
+    if (record.arguments !== undefined) this.flush();
+  }
+
+  flush(): void {
+    this.#lines.flush();
+  }
+
+  #append(lines: string): void {
+    const folder = join(this.site.state, "audit");
+    try {
+      mkdirSync(folder, { recursive: true });
+      appendFileSync(join(folder, `${isoNow().slice(0, 10)}.jsonl`), lines, { mode: 0o600 });
+    } catch (error) {
+      // The call has been made, so the log keeps what the disk would not.
+      this.log.write("error", "audit_failed", { detail: messageOf(error), records: lines });
+    }
+  }
+}

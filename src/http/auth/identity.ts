@@ -1,0 +1,34 @@
+/** What the rest of the server knows of sign-in. */
+import type { Caller } from "../../registry/tool.js";
+import type { Headers } from "../errors.js";
+import type { Exchange } from "../exchange.js";
+import type { Route } from "../route.js";
+
+export interface Identity {
+  /** As of now. */
+  readonly caller: Caller;
+  /** Where the server owns the refresh token: refreshes if need be, or rejects with a 401 if the login is dead. */
+  renew?(): Promise<void>;
+  /** Tells of each refresh, until the function that it returns is called. */
+  onRefresh?(listener: (caller: Caller) => void): () => void;
+}
+
+export interface Access {
+  /** No authentication is set, so everyone is the one local user. */
+  readonly isOpen: boolean;
+  /** Why the server must stay on loopback, if it must. */
+  readonly loopbackOnly: string | undefined;
+  readonly routes: readonly Route[];
+  /** OpenAPI's security schemes, for the ways in that are switched on. */
+  securitySchemes(base: string): Record<string, object>;
+  /** Counts the request against its caller's rate. Refuses with a 401 or a 429. */
+  identify(exchange: Exchange): Identity | Promise<Identity>;
+  /**
+   * The same, for a body that may hold `access_token` and `refresh_token`. The server then owns that token family, and
+   * knows it again when the same tokens come with a later request.
+   */
+  identifyWith(exchange: Exchange, body: Record<string, unknown>): Promise<Identity>;
+  /** The headers of a 403 for want of this scope. */
+  challenge(exchange: Exchange, scope: string): Headers;
+  close(): Promise<void>;
+}

@@ -1,0 +1,66 @@
+/** Where a request may come from. These checks stop DNS rebinding, and other sites' pages. */
+import type { IncomingMessage } from "node:http";
+import { quote } from "../registry/errors.js";
+import { HttpError } from "./errors.js";
+import type { Exchange } from "./exchange.js";
+import type { HttpSettings } from "./settings.js";
+
+const EXPOSED = "WWW-Authenticate, Mcp-Session-Id, Retry-After, X-Request-ID, X-Total-Count, Link";
+
+export function isLoopback(name: string): boolean {
+  return /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(name);
+}
+
+/** The name and the port, or nothing for what is no host. */
+function partsOf(host: string): [name?: string, port?: string] {
+  const [, name, port] = /^([\w.-]+|\[[\da-f:.]+\])(?::(\d+))?$/.exec(host.toLowerCase()) ?? [];
+  return [name, port];
+}
+
+export class OriginGuard {
+  constructor(
+    private readonly settings: HttpSettings,
+    private readonly loopbackOnly: string | undefined,
+  ) {}
+
+  /** The Host header has been checked by the time that this is asked. */
+  baseOf({ headers, socket }: IncomingMessage): string {
+    return this.settings.publicUrl ?? `${"encrypted" in socket ? "https" : "http"}://${headers.host}`;
+  }
+
+  check(exchange: Exchange): void {
+    const { headers, socket } = exchange.request;
+    const { host = "", origin } = headers;
+    // A socket file has no address, and is as local as loopback.
+    const isLocal = isLoopback(socket.localAddress ?? "localhost");
+    if (!isLocal && this.loopbackOnly) {
+      throw new HttpError(403, "loopback_only", `This server answers on loopback only, since ${this.loopbackOnly}.`);
+    }
+    const [name, port] = partsOf(host);
+    const { hosts, origins } = this.settings;
+    // Beyond loopback every caller must prove who they are, so a page that rebinds a name to us gains nothing.
+    if (!name || !(isLoopback(name) || hosts.includes(name) || (!isLocal && hosts.length === 0))) {
+      const fix = "Set ASSETWRIGHT_PUBLIC_URL, or add it to ASSETWRIGHT_ALLOWED_HOSTS.";
+      throw new HttpError(403, "wrong_host", `This server does not answer to the host ${quote(host)}. ${fix}`);
+    }
+    if (origin === undefined) return;
+    exchange.headers.vary = "Origin";
+    if (origins.includes(origin)) {
+      exchange.headers["access-control-allow-origin"] = origin;
+      exchange.headers["access-control-expose-headers"] = EXPOSED;
+      return;
+    }
+    const [from, fromPort] = partsOf(/^https?:\/\/(.*)/.exec(origin)?.[1] ?? "");
+    if (from && fromPort === port && (from === name || (isLoopback(from) && isLoopback(name)))) return;
+    const fix = "If it is yours, add it to ASSETWRIGHT_ALLOWED_ORIGINS.";
+    throw new HttpError(403, "wrong_origin", `A page at ${quote(origin)} may not call this server. ${fix}`);
+  }
+}
+
+/** Cookies are never allowed across origins, so another site's page needs a token or a key of its own. */
+export function answerPreflight(exchange: Exchange): void {
+  exchange.headers["access-control-allow-methods"] = "GET, POST, DELETE";
+  exchange.headers["access-control-allow-headers"] = exchange.header("access-control-request-headers") ?? "";
+  exchange.headers["access-control-max-age"] = "600";
+  exchange.send(204);
+}

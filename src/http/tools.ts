@@ -1,0 +1,46 @@
+/** Every tool, as `POST /v1/tools/{name}`. */
+import { anyObject, list, nullable, record, text } from "../registry/schema.js";
+import { JsonText } from "../rpc.js";
+import type { Exchange } from "./exchange.js";
+import type { Services } from "./pipeline.js";
+import type { Route } from "./route.js";
+
+/** The tool's structured result, passed on without being taken apart. The call is cancelled if the client leaves. */
+export async function callTool(exchange: Exchange, name: string, args: unknown): Promise<JsonText> {
+  return new JsonText((await exchange.tools.callEncoded(name, args, exchange)).structuredJson);
+}
+
+const listed = record({ name: text(), description: text(), scope: nullable(text()), input_schema: anyObject() });
+
+const listTools: Route = {
+  method: "GET",
+  path: "/v1/tools",
+  doc: { tag: "server", summary: "List the tools that you may call", result: record({ tools: list(listed) }).json },
+  handle: ({ tools }) => ({
+    tools: tools.tools.map(({ name, description, scope, input }) => ({
+      name,
+      description,
+      scope,
+      input_schema: input.json,
+    })),
+  }),
+};
+
+/** The dispatcher says why: a slip of the name, or a toolset that is switched off. */
+const otherName: Route = {
+  method: "POST",
+  path: "/v1/tools/{name}",
+  handle: async (exchange) => callTool(exchange, exchange.params.name!, await exchange.json()),
+};
+
+export function toolRoutes({ shared }: Services): Route[] {
+  const routes = shared.tools.map(
+    ({ name, title, description, toolset, scope, input, outputSchema }): Route => ({
+      method: "POST",
+      path: `/v1/tools/${name}`,
+      doc: { tag: `tools: ${toolset}`, summary: title, description, scope, body: input.json, result: outputSchema },
+      handle: async (exchange) => callTool(exchange, name, await exchange.json()),
+    }),
+  );
+  return [listTools, ...routes, otherName];
+}
