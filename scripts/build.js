@@ -1,4 +1,5 @@
-// Compiles src/ into dist/. Plain JavaScript, because on a fresh clone nothing is installed yet.
+// Compiles src/ into dist/, and with --minify makes it small enough to pack. Plain JavaScript, because on a fresh
+// clone nothing is installed yet.
 import { execFileSync, execSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readdirSync, realpathSync, rmSync, statSync, unlinkSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -39,5 +40,7 @@ if (!existsSync(compiler)) {
 if (!process.argv.includes("--if-stale") || isStale()) {
   rmSync(join(root, "dist"), { recursive: true, force: true });
   execFileSync(process.execPath, [compiler], { cwd: root, stdio: ["ignore", 2, 2] });
+  const { finish } = await import("./build/finish.js");
+  await finish(join(root, "dist"), { minify: process.argv.includes("--minify") });
   chmodSync(command, 0o755);
 }

@@ -1,0 +1,41 @@
+// What the build does to the compiler's output, so that it starts quickly and packs small.
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { joinModules } from "./join.js";
+import { filesIn, reachedFrom, readModules, targetOf } from "./modules.js";
+
+/** Each file holds what its roots load, less what an earlier one holds. */
+const JOINED = {
+  "startup.js": ["commands/serve.js"],
+};
+/** These and their imports are read as text and sent to a browser, so they stay as the compiler wrote them. */
+const BROWSER_ENTRIES = ["views/app/main.js"];
+
+function keepPublicDeclarations(dist) {
+  const importsOf = (file) => {
+    const found = readFileSync(join(dist, file), "utf8").matchAll(/(?:from |import\(?\s?)"(\.[^"]+)\.js"/g);
+    return [...found].map(([, stem]) => targetOf(file, `${stem}.d.ts`));
+  };
+  const reached = reachedFrom(["index.d.ts"], importsOf);
+  for (const file of filesIn(dist, ".d.ts")) if (!reached.has(file)) rmSync(join(dist, file));
+}
+
+export async function finish(dist, { minify }) {
+  keepPublicDeclarations(dist);
+  const modules = await readModules(dist);
+  const loadedBy = (roots) => reachedFrom(roots, (path) => modules.get(path).imports);
+  const forBrowser = loadedBy(BROWSER_ENTRIES);
+
+  const taken = new Set(forBrowser);
+  for (const [file, roots] of Object.entries(JOINED)) {
+    const members = [...loadedBy(roots)].filter((path) => !taken.has(path));
+    await joinModules(dist, file, new Map(members.map((path) => [path, modules.get(path).exports])));
+    for (const path of members) taken.add(path);
+  }
+
+  if (!minify) return;
+  const entryPoints = filesIn(dist, ".js").filter((path) => !forBrowser.has(path));
+  // Node prints the whole line of an uncaught error, so lines are kept short.
+  await build({ absWorkingDir: dist, entryPoints, outdir: ".", allowOverwrite: true, minify, lineLimit: 500, tsconfigRaw: {} });
+}
