@@ -4,20 +4,7 @@ import { writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Effect, Tool } from "../src/registry/tool.js";
 import { allTools } from "../src/tools/index.js";
-
-interface Field {
-  type?: string;
-  description?: string;
-  enum?: string[];
-  items?: Field;
-  properties?: Record<string, Field>;
-  required?: string[];
-  anyOf?: Field[];
-  default?: unknown;
-  minimum?: number;
-  exclusiveMinimum?: number;
-  maximum?: number;
-}
+import { type Field, fieldRows } from "../src/views/fields.js";
 
 const INTRODUCTION = `# Tools
 
@@ -33,35 +20,10 @@ const EFFECTS: Record<Effect, string> = {
 const code = (text: string): string => `\`${text}\``;
 const row = (...cells: string[]): string => `| ${cells.map((cell) => cell.replace(/[|<]/g, "\\$&")).join(" | ")} |`;
 
-function typeOf(field: Field): string {
-  if (field.anyOf) return field.anyOf.map(typeOf).join(" or ");
-  if (field.enum) return field.enum.map(code).join(", ");
-  if (field.items) return `list of ${typeOf(field.items)}`;
-  if (field.properties)
-    return `{${namedFields(field)
-      .map(([name]) => name)
-      .join(", ")}}`;
-  return [
-    field.type,
-    field.minimum !== undefined && `from ${field.minimum}`,
-    field.exclusiveMinimum !== undefined && `above ${field.exclusiveMinimum}`,
-    field.maximum !== undefined && `up to ${field.maximum.toLocaleString("en-US")}`,
-  ]
-    .filter(Boolean)
-    .join(" ");
-}
-
-function namedFields({ properties = {}, required = [] }: Field): [string, Field][] {
-  return Object.entries(properties).map(([name, field]) => [code(name) + (required.includes(name) ? "" : "?"), field]);
-}
-
 function table(title: string, schema: Field): string {
-  const rows = namedFields(schema)
-    .filter(([name, field]) => !(title === "Result" && name === "`notes`?" && field.items))
-    .map(([name, field]) => {
-      const fallback = field.default === undefined ? "" : `Default: ${code(JSON.stringify(field.default))}.`;
-      return row(name, typeOf(field), `${field.description ?? ""} ${fallback}`.trim());
-    });
+  const rows = fieldRows(schema, code)
+    .filter(({ name, type }) => !(title === "Result" && name === "`notes`?" && type.startsWith("list")))
+    .map(({ name, type, meaning }) => row(name, type, meaning));
   return rows.length === 0 ? `${title}s: none.` : [row(title, "Type", "Meaning"), "|---|---|---|", ...rows].join("\n");
 }
 

@@ -16,6 +16,7 @@ export type { Assumptions } from "./domain/risk/assumptions.js";
 export { type Assessment, RiskModel } from "./domain/risk/model.js";
 export { type App, type AppOptions, createApp } from "./http/app.js";
 export { defineJobTool } from "./jobs/tool.js";
+export type { CustomPrompt, CustomResource } from "./mcp/extras.js";
 export { createServer, type Server, type ServerOptions } from "./mcp/server.js";
 export type { Dispatcher } from "./registry/dispatcher.js";
 export { type ErrorCode, ToolError } from "./registry/errors.js";

@@ -3,8 +3,10 @@ import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Writable } from "node:stream";
+import { extrasOf } from "../mcp/extras.js";
+import { mcpRoutes } from "../mcp/http.js";
 import type { ServerOptions } from "../mcp/server.js";
-import type { Dispatcher } from "../registry/dispatcher.js";
+import type { Dispatcher, SharedDispatcher } from "../registry/dispatcher.js";
 import { openDispatcher } from "../tools/index.js";
 import { Audit } from "./audit.js";
 import { openAccess } from "./auth/access.js";
@@ -42,8 +44,8 @@ const TIMEOUTS = { headersTimeout: 10_000, requestTimeout: 60_000, connectionsCh
 /** Longer than the minute for which proxies keep a connection, so that they never send on one that we are closing. */
 const KEEP_ALIVE_MS = 65_000;
 
-export function createApp(options: AppOptions = {}): App {
-  const { env = process.env, scopes, skill, demoAuth = false } = options;
+function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (services: Services) => Router): App {
+  const { env = process.env, scopes, demoAuth = false } = options;
   const settings = readSettings(env);
   const log = new Log(env, options.log ?? process.stderr);
   const access = openAccess({ env, log, demoAuth, scopes });
@@ -56,13 +58,13 @@ export function createApp(options: AppOptions = {}): App {
   };
   for (const host of settings.hosts) requireLoopback(host);
 
-  const shared = openDispatcher({ thread: true, ...options });
+  const extras = extrasOf(options);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const services: Services = { shared, access, settings, log, skill, closing: closing.signal };
+  const services: Services = { shared, access, settings, log, extras, skill: extras.skill, closing: closing.signal };
   const audit = new Audit(shared.keeper.site, log);
   const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
-  const pipeline = new Pipeline(services, new Router(allRoutes(services)), calls);
+  const pipeline = new Pipeline(services, routerOf(services), calls);
   const servers: Server[] = [];
   let closed: Promise<void> | undefined;
 
@@ -90,4 +92,17 @@ export function createApp(options: AppOptions = {}): App {
   }
 
   return Object.assign(handle, { dispatcher: shared, listen, close: () => (closed ??= close()) });
+}
+
+export function createApp(options: AppOptions = {}): App {
+  return assemble(options, openDispatcher({ thread: true, ...options }), (services) => new Router(allRoutes(services)));
+}
+
+/** Every path is the MCP endpoint, but for those of sign-in. */
+export function createMcpApp(options: AppOptions, shared: SharedDispatcher): App {
+  return assemble(
+    options,
+    shared,
+    (services) => new Router([...services.access.routes, ...mcpRoutes(services)], "/mcp"),
+  );
 }

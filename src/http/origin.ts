@@ -5,7 +5,7 @@ import { HttpError } from "./errors.js";
 import type { Exchange } from "./exchange.js";
 import type { HttpSettings } from "./settings.js";
 
-const EXPOSED = "WWW-Authenticate, Mcp-Session-Id, Retry-After, X-Request-ID, X-Total-Count, Link";
+const EXPOSED = "WWW-Authenticate, Mcp-Session-Id, Retry-After, X-Request-ID, X-Total-Count, X-Notes, Link";
 
 export function isLoopback(name: string): boolean {
   return /^(localhost|(::ffff:)?127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(name);

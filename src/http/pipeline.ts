@@ -2,6 +2,7 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Extras } from "../mcp/extras.js";
 import type { SharedDispatcher } from "../registry/dispatcher.js";
 import { ScopeError } from "../registry/errors.js";
 import type { Access } from "./auth/identity.js";
@@ -20,6 +21,7 @@ export interface Services {
   access: Access;
   settings: HttpSettings;
   log: Log;
+  extras: Extras;
   /** Markdown for the model. */
   skill: string | undefined;
   /** Aborted when a shutdown begins. A stream that would never end by itself ends then. */
@@ -36,7 +38,7 @@ export class Pipeline {
 
   constructor(
     private readonly services: Services,
-    private readonly router: Pick<Router, "find" | "notFound">,
+    private readonly router: Router,
     calls: Calls,
   ) {
     const { settings, access } = services;

@@ -25,7 +25,11 @@ export class Router {
   readonly #fixed = new Map<string, Match>();
   readonly #templates: [Route, string[]][];
 
-  constructor(readonly routes: readonly Route[]) {
+  constructor(
+    readonly routes: readonly Route[],
+    /** The path that any unknown one stands for. */
+    private readonly fallback?: string,
+  ) {
     this.#templates = routes.map((route) => [route, route.path.split("/")]);
     for (const route of routes.filter(({ path }) => !path.includes("{"))) {
       this.#fixed.set(`${route.method} ${route.path}`, { route, params: {} });
@@ -43,7 +47,8 @@ export class Router {
       return params ? [{ route, params }] : [];
     });
     const match = matches.find(({ route }) => route.method === method);
-    if (match || matches.length === 0) return match;
+    if (match) return match;
+    if (matches.length === 0) return this.fallback ? this.find(given, this.fallback) : undefined;
     const allow = [...new Set(matches.map(({ route }) => route.method))].join(", ");
     throw new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${given}.`, { allow });
   }

@@ -1,13 +1,21 @@
 /** Every tool, as `POST /v1/tools/{name}`. */
+
+import type { CallOptions } from "../registry/runner.js";
 import { anyObject, list, nullable, record, text } from "../registry/schema.js";
+import type { Tool } from "../registry/tool.js";
 import { JsonText } from "../rpc.js";
 import type { Exchange } from "./exchange.js";
 import type { Services } from "./pipeline.js";
-import type { Route } from "./route.js";
+import type { Route, RouteDoc } from "./route.js";
 
 /** The tool's structured result, passed on without being taken apart. The call is cancelled if the client leaves. */
-export async function callTool(exchange: Exchange, name: string, args: unknown): Promise<JsonText> {
-  return new JsonText((await exchange.tools.callEncoded(name, args, exchange)).structuredJson);
+export async function callTool(
+  exchange: Exchange,
+  name: string,
+  args: unknown,
+  options: CallOptions = exchange,
+): Promise<JsonText> {
+  return new JsonText((await exchange.tools.callEncoded(name, args, options)).structuredJson);
 }
 
 const listed = record({ name: text(), description: text(), scope: nullable(text()), input_schema: anyObject() });
@@ -33,13 +41,17 @@ const otherName: Route = {
   handle: async (exchange) => callTool(exchange, exchange.params.name!, await exchange.json()),
 };
 
+export function docOf({ title, description, toolset, scope, input, outputSchema }: Tool): RouteDoc {
+  return { tag: `tools: ${toolset}`, summary: title, description, scope, body: input.json, result: outputSchema };
+}
+
 export function toolRoutes({ shared }: Services): Route[] {
   const routes = shared.tools.map(
-    ({ name, title, description, toolset, scope, input, outputSchema }): Route => ({
+    (tool): Route => ({
       method: "POST",
-      path: `/v1/tools/${name}`,
-      doc: { tag: `tools: ${toolset}`, summary: title, description, scope, body: input.json, result: outputSchema },
-      handle: async (exchange) => callTool(exchange, name, await exchange.json()),
+      path: `/v1/tools/${tool.name}`,
+      doc: docOf(tool),
+      handle: async (exchange) => callTool(exchange, tool.name, await exchange.json()),
     }),
   );
   return [listTools, ...routes, otherName];

@@ -2,6 +2,7 @@
 import { didYouMean, messageOf, quote } from "../registry/errors.js";
 import { choice, optional, record, type Schema, type Shape, text } from "../registry/schema.js";
 import { INVALID_PARAMS, RpcError } from "../rpc.js";
+import type { CustomPrompt } from "./extras.js";
 import type { McpRequest } from "./request.js";
 
 const HONESTY = `Quote only figures that a tool returned. Never estimate, add up or retype a cost, a probability or a benefit: \
@@ -76,17 +77,28 @@ const skillPrompt = (skill: string): Prompt => ({
   ask: ({ question }) => `${question ? `${question}\n\n` : ""}Follow this skill when you answer.`,
 });
 
-function offered(request: McpRequest, skill: string): Prompt[] {
+function offered(request: McpRequest): Prompt[] {
+  const { skill } = request.extras;
   return [...(skill ? [skillPrompt(skill)] : []), ...PROMPTS.filter(({ needs }) => !needs || request.offers(needs))];
 }
 
-/** Claude Code cuts instructions at 2 KB, so the rule about figures comes first. */
-export function instructions(request: McpRequest, skill: string): string {
-  const purpose = "assetwright answers what is about to fail and what to fund, from a utility's own files.";
-  return [`${purpose} ${HONESTY}`, ...offered(request, skill).map(({ workflow }) => workflow)].join("\n\n");
+function everyPrompt(request: McpRequest): CustomPrompt[] {
+  const ours = offered(request).map(
+    ({ ask, workflow, ...prompt }): CustomPrompt => ({
+      ...prompt,
+      content: (args) => [{ type: "text", text: [ask(args), workflow, HONESTY].join("\n\n") }],
+    }),
+  );
+  return [...ours, ...(request.extras.prompts ?? [])];
 }
 
-export function listPrompts(request: McpRequest, skill: string): object {
+/** Claude Code cuts instructions at 2 KB, so the rule about figures comes first. */
+export function instructions(request: McpRequest): string {
+  const purpose = "assetwright answers what is about to fail and what to fund, from a utility's own files.";
+  return [`${purpose} ${HONESTY}`, ...offered(request).map(({ workflow }) => workflow)].join("\n\n");
+}
+
+export function listPrompts(request: McpRequest): object {
   request.refuseCursor();
   const describe = ([name, field]: [string, Schema<unknown>]): object => ({
     name,
@@ -94,7 +106,7 @@ export function listPrompts(request: McpRequest, skill: string): object {
     required: !field.absent,
   });
   return {
-    prompts: offered(request, skill).map(({ name, description, input }) => ({
+    prompts: everyPrompt(request).map(({ name, description, input }) => ({
       name,
       description,
       arguments: Object.entries(input).map(describe),
@@ -102,11 +114,11 @@ export function listPrompts(request: McpRequest, skill: string): object {
   };
 }
 
-export function getPrompt(request: McpRequest, skill: string): object {
+export function getPrompt(request: McpRequest): object {
   const name = request.requireText("name");
-  const prompt = offered(request, skill).find((each) => each.name === name);
+  const prompt = everyPrompt(request).find((each) => each.name === name);
   if (!prompt) {
-    const names = offered(request, skill).map((each) => each.name);
+    const names = everyPrompt(request).map((each) => each.name);
     throw new RpcError(INVALID_PARAMS, `Unknown prompt ${quote(name)}.${didYouMean(name, names)}`);
   }
   let args: Record<string, unknown>;
@@ -115,6 +127,6 @@ export function getPrompt(request: McpRequest, skill: string): object {
   } catch (error) {
     throw new RpcError(INVALID_PARAMS, messageOf(error));
   }
-  const content = { type: "text", text: [prompt.ask(args), prompt.workflow, HONESTY].join("\n\n") };
-  return { description: prompt.description, messages: [{ role: "user", content }] };
+  const messages = prompt.content(args).map((content) => ({ role: "user", content }));
+  return { description: prompt.description, messages };
 }

@@ -1,6 +1,7 @@
 import type { Dispatcher } from "../registry/dispatcher.js";
 import type { RunOptions } from "../registry/runner.js";
 import { INVALID_PARAMS, isRecord, isRequestId, type RpcCall, RpcError } from "../rpc.js";
+import type { Extras } from "./extras.js";
 import { hasProgressMessages, type Revision } from "./revisions.js";
 
 /** One MCP request, with the revision whose rules apply to it. It doubles as the options of the tool call it makes. */
@@ -13,6 +14,7 @@ export class McpRequest implements RunOptions {
     readonly revision: Revision,
     readonly call: RpcCall,
     readonly dispatcher: Dispatcher,
+    readonly extras: Extras,
   ) {
     const progressToken = isRecord(params._meta) ? params._meta.progressToken : undefined;
     if (!isRequestId(progressToken)) return;

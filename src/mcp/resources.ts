@@ -3,10 +3,11 @@ import { quote, ToolError } from "../registry/errors.js";
 import type { Arguments, Structured } from "../registry/tool.js";
 import { RpcError } from "../rpc.js";
 import { APP_RESOURCE, APP_URI, offersApp, readApp } from "./app.js";
+import type { CustomResource } from "./extras.js";
 import type { McpRequest } from "./request.js";
 import { missingResourceCode } from "./revisions.js";
 
-interface Resource {
+interface ToolResource {
   /** A template has one `{argument}`. */
   uri: string;
   name: string;
@@ -18,7 +19,9 @@ interface Resource {
   json?(result: Structured): unknown;
 }
 
-const RESOURCES: readonly Resource[] = [
+type Resource = ToolResource | CustomResource;
+
+const RESOURCES: readonly ToolResource[] = [
   {
     uri: "assetwright://workspace",
     name: "workspace",
@@ -77,7 +80,8 @@ const RESOURCES: readonly Resource[] = [
   },
 ];
 
-const mimeTypeOf = ({ json }: Resource): string => (json ? "application/json" : "text/markdown");
+const mimeTypeOf = (resource: Resource): string =>
+  "read" in resource ? resource.mimeType : resource.json ? "application/json" : "text/markdown";
 const isTemplate = ({ uri }: Resource): boolean => uri.includes("{");
 const described = (resource: Resource): object => ({
   name: resource.name,
@@ -87,7 +91,7 @@ const described = (resource: Resource): object => ({
 
 function offered(request: McpRequest): Resource[] {
   request.refuseCursor();
-  return RESOURCES.filter(({ tool }) => request.offers(tool));
+  return [...RESOURCES.filter(({ tool }) => request.offers(tool)), ...(request.extras.resources ?? [])];
 }
 
 export function listResources(request: McpRequest): object {
@@ -103,16 +107,19 @@ export function listResourceTemplates(request: McpRequest): object {
 
 /** The tool arguments that a URI stands for, if it is this resource's. */
 function argumentsFor(resource: Resource, uri: string): Arguments | undefined {
-  if (!isTemplate(resource)) return uri === resource.uri ? { ...resource.arguments } : undefined;
+  if (!isTemplate(resource)) return uri === resource.uri ? {} : undefined;
   const [prefix = "", argument = "", suffix = ""] = resource.uri.split(/[{}]/);
   const value = uri.startsWith(prefix) && uri.endsWith(suffix) && uri.slice(prefix.length, uri.length - suffix.length);
-  return value ? { ...resource.arguments, [argument]: decodeURIComponent(value) } : undefined;
+  return value ? { [argument]: decodeURIComponent(value) } : undefined;
 }
 
-async function textOf({ tool, json }: Resource, args: Arguments, request: McpRequest): Promise<string | undefined> {
-  if (!json) return (await request.dispatcher.call(tool, args, request)).text;
-  const { callForAll } = await import("../commands/pages.js");
-  return JSON.stringify(json(await callForAll(request.dispatcher, tool, args)));
+async function contentOf(resource: Resource, given: Arguments, request: McpRequest): Promise<object> {
+  if ("read" in resource) return resource.read(given);
+  const { tool, json } = resource;
+  const args = { ...resource.arguments, ...given };
+  if (!json) return { text: (await request.dispatcher.call(tool, args, request)).text };
+  const { structured } = await request.dispatcher.call(tool, args, { signal: request.signal, rows: Infinity });
+  return { text: JSON.stringify(json(structured)) };
 }
 
 export async function readResource(request: McpRequest): Promise<object> {
@@ -123,7 +130,7 @@ export async function readResource(request: McpRequest): Promise<object> {
     for (const resource of offered(request)) {
       const args = argumentsFor(resource, uri);
       if (!args) continue;
-      return { contents: [{ uri, mimeType: mimeTypeOf(resource), text: await textOf(resource, args, request) }] };
+      return { contents: [{ uri, mimeType: mimeTypeOf(resource), ...(await contentOf(resource, args, request)) }] };
     }
   } catch (error) {
     const isBadAddress =

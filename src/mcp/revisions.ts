@@ -9,6 +9,7 @@ export type Revision = (typeof REVISIONS)[number];
 export const META = "io.modelcontextprotocol/";
 const VERSION_KEY = `${META}protocolVersion`;
 const CAPABILITIES_KEY = `${META}clientCapabilities`;
+export const MISSING_CAPABILITY = -32021;
 const UNSUPPORTED_VERSION = -32022;
 
 export const hasBatches = (revision: Revision): boolean => revision === "2025-03-26";
@@ -24,15 +25,26 @@ export function negotiate(requested: unknown): Revision {
   return REVISIONS.find((revision) => revision === requested && revision !== STATELESS) ?? NEWEST_WITH_HANDSHAKE;
 }
 
+export function knownRevision(requested: string): Revision {
+  const revision = REVISIONS.find((known) => known === requested);
+  if (revision) return revision;
+  throw new RpcError(UNSUPPORTED_VERSION, "Unsupported protocol version", { supported: REVISIONS, requested });
+}
+
+/** Only a stateless request says what its client can do. */
+export function requireCapability(meta: unknown, capability: string): void {
+  const declared = isRecord(meta) ? meta[CAPABILITIES_KEY] : undefined;
+  if (!isRecord(declared) || capability in declared) return;
+  const data = { requiredCapabilities: { [capability]: {} } };
+  throw new RpcError(MISSING_CAPABILITY, `This tool needs a client with the ${capability} capability.`, data);
+}
+
 /** The revision that a request names in its own `_meta`, as stateless ones do. */
 export function declaredRevision(meta: unknown): Revision | undefined {
   if (!isRecord(meta) || !(VERSION_KEY in meta || CAPABILITIES_KEY in meta)) return undefined;
   const requested = meta[VERSION_KEY];
   if (typeof requested !== "string") throw new RpcError(INVALID_PARAMS, `_meta must hold ${VERSION_KEY}.`);
-  const revision = REVISIONS.find((known) => known === requested);
-  if (!revision) {
-    throw new RpcError(UNSUPPORTED_VERSION, "Unsupported protocol version", { supported: REVISIONS, requested });
-  }
+  const revision = knownRevision(requested);
   if (revision === STATELESS && !isRecord(meta[CAPABILITIES_KEY])) {
     throw new RpcError(INVALID_PARAMS, `_meta must hold ${CAPABILITIES_KEY}.`);
   }

@@ -1,27 +1,37 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Readable, Writable } from "node:stream";
+import type { App } from "../http/app.js";
 import type { Dispatcher } from "../registry/dispatcher.js";
 import { serveLines } from "../rpc.js";
 import { type DispatcherOptions, openDispatcher } from "../tools/index.js";
+import { type Extras, extrasOf } from "./extras.js";
 import { McpSession } from "./session.js";
 
 export interface Server {
   readonly dispatcher: Dispatcher;
   /** Speaks MCP on a pair of streams, stdio by default, until the input ends and all is answered, or the output dies. */
   serve(input?: Readable, output?: Writable): Promise<void>;
+  /** Answers MCP over HTTP at whatever path it is given, with the sign-in and the checks of `createApp`. */
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
   close(): Promise<void>;
 }
 
-export interface ServerOptions extends DispatcherOptions {
-  /** Markdown for the client's model, given in the instructions and as a prompt. */
-  skill?: string | undefined;
-}
+export interface ServerOptions extends DispatcherOptions, Extras {}
 
-export function createServer({ skill, ...options }: ServerOptions = {}): Server {
+export function createServer(options: ServerOptions = {}): Server {
   const dispatcher = openDispatcher({ thread: true, ...options });
+  let app: Promise<App> | undefined;
   return {
     dispatcher,
     serve: (input = process.stdin, output = process.stdout) =>
-      serveLines(new McpSession(dispatcher, skill), input, output),
-    close: () => dispatcher.close(),
+      serveLines(new McpSession(dispatcher, extrasOf(options)), input, output),
+    async handle(request, response) {
+      app ??= import("../http/app.js").then(({ createMcpApp }) => createMcpApp(options, dispatcher));
+      (await app)(request, response);
+    },
+    async close() {
+      await (await app?.catch(() => undefined))?.close();
+      await dispatcher.close();
+    },
   };
 }

@@ -14,6 +14,7 @@ import {
   type RpcService,
 } from "../rpc.js";
 import { VERSION } from "../version.js";
+import type { Extras } from "./extras.js";
 import { getPrompt, instructions, listPrompts } from "./prompts.js";
 import { McpRequest } from "./request.js";
 import { listResources, listResourceTemplates, readResource } from "./resources.js";
@@ -34,15 +35,15 @@ const capabilities = { tools: {}, resources: {}, prompts: {} };
 const HOUR_MS = 3_600_000;
 
 interface Method {
-  answer(request: McpRequest, skill: string): object | Promise<object>;
+  answer(request: McpRequest): object | Promise<object>;
   /** Set for a method that exists on only one side of the stateless revision. */
   stateless?: boolean;
   /** How long a stateless client may keep the result. */
   ttlMs?: number;
 }
 
-function discover(request: McpRequest, skill: string): object {
-  return { supportedVersions: REVISIONS, capabilities, instructions: instructions(request, skill) };
+function discover(request: McpRequest): object {
+  return { supportedVersions: REVISIONS, capabilities, instructions: instructions(request) };
 }
 
 /** No list changes while we run, so a subscription is acknowledged as empty and then ended gracefully. */
@@ -65,8 +66,8 @@ const METHODS = new Map<string, Method>([
   ["subscriptions/listen", { answer: listen, stateless: true }],
 ]);
 
-async function answerStatelessly({ answer, ttlMs }: Method, request: McpRequest, skill: string): Promise<object> {
-  const result: { _meta?: object } = await answer(request, skill);
+async function answerStatelessly({ answer, ttlMs }: Method, request: McpRequest): Promise<object> {
+  const result: { _meta?: object } = await answer(request);
   const envelope = {
     resultType: "complete",
     ...(ttlMs !== undefined && { ttlMs, cacheScope: "private" }),
@@ -75,16 +76,25 @@ async function answerStatelessly({ answer, ttlMs }: Method, request: McpRequest,
   return result instanceof JsonText ? result.plus(envelope) : { ...result, ...envelope };
 }
 
+export function obeyNotification(name: string, params: Params, cancel: (id: RequestId) => void): void {
+  if (name === "notifications/cancelled" && isRecord(params) && isRequestId(params.requestId)) cancel(params.requestId);
+}
+
 export class McpSession implements RpcService {
   /** Unset until `initialize`, which is optional so that a shell pipe can call a tool in one line. */
   #negotiated: Revision | undefined;
   readonly #dispatcher: Dispatcher;
-  readonly #skill: string;
+  readonly #extras: Extras;
 
-  constructor(dispatcher: Dispatcher, skill = "") {
-    // An exported SKILL.md opens with fields that are for the client, and not for its model.
-    this.#skill = skill.replace(/^---\r?\n(?=\w+:).*?\n---\r?\n/s, "").trim();
+  constructor(dispatcher: Dispatcher, extras: Extras = {}, negotiated?: Revision) {
     this.#dispatcher = dispatcher;
+    this.#extras = extras;
+    this.#negotiated = negotiated;
+  }
+
+  /** That of a request which names none. */
+  get revision(): Revision {
+    return this.#negotiated ?? NEWEST_WITH_HANDSHAKE;
   }
 
   request(name: string, given: Params, call: RpcCall): object | Promise<object> {
@@ -93,8 +103,8 @@ export class McpSession implements RpcService {
     const params = given ?? {};
     if (!isRecord(params)) throw new RpcError(INVALID_PARAMS, "params must be an object.");
 
-    const revision = declaredRevision(params._meta) ?? this.#negotiated ?? NEWEST_WITH_HANDSHAKE;
-    const request = new McpRequest(params, revision, call, this.#dispatcher);
+    const revision = declaredRevision(params._meta) ?? this.revision;
+    const request = new McpRequest(params, revision, call, this.#dispatcher, this.#extras);
     const isStateless = revision === STATELESS;
     if (isStateless && (!method || method.stateless === false)) {
       throw new RpcError(METHOD_NOT_FOUND, `Revision ${STATELESS} has no method ${name}.`);
@@ -103,12 +113,11 @@ export class McpSession implements RpcService {
     if (method.stateless && !isStateless) {
       throw new RpcError(INVALID_PARAMS, `${name} needs ${META}protocolVersion ${STATELESS} in _meta.`);
     }
-    return isStateless ? answerStatelessly(method, request, this.#skill) : method.answer(request, this.#skill);
+    return isStateless ? answerStatelessly(method, request) : method.answer(request);
   }
 
   notification(name: string, params: Params, cancel: (id: RequestId) => void): void {
-    if (name === "notifications/cancelled" && isRecord(params) && isRequestId(params.requestId))
-      cancel(params.requestId);
+    obeyNotification(name, params, cancel);
   }
 
   acceptsBatches(): boolean {
@@ -121,7 +130,7 @@ export class McpSession implements RpcService {
       protocolVersion: this.#negotiated,
       capabilities,
       serverInfo,
-      instructions: instructions(request, this.#skill),
+      instructions: instructions(request),
     };
   }
 }

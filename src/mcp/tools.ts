@@ -11,6 +11,7 @@ import {
   hasToolMeta,
   type Revision,
   reportsBadArgumentsAsResults,
+  requireCapability,
 } from "./revisions.js";
 
 const LONGEST_ERROR = 10_000;
@@ -42,9 +43,13 @@ export async function callTool(request: McpRequest): Promise<object> {
   try {
     const args = unstringify(request.params.arguments || {});
     if (!isRecord(args)) throw new RpcError(INVALID_PARAMS, "params.arguments must be an object.");
+    const tool = request.dispatcher.tools.find((each) => each.name === name);
+    if (tool?.clientCapability) requireCapability(request.params._meta, tool.clientCapability);
     const { structuredJson, textJson } = await request.dispatcher.callEncoded(name, args, request);
+    const attached = tool?.attach?.(JSON.parse(structuredJson)).map((content) => `,${JSON.stringify(content)}`);
+    const content = `[{"type":"text","text":${textJson}}${attached?.join("") ?? ""}]`;
     // Revisions before structuredContent allow a result extra keys, so every client gets both forms.
-    return new JsonText(`{"content":[{"type":"text","text":${textJson}}],"structuredContent":${structuredJson}}`);
+    return new JsonText(`{"content":${content},"structuredContent":${structuredJson}}`);
   } catch (error) {
     if (!(error instanceof ToolError)) throw error;
     const isProtocolError =

@@ -9,6 +9,8 @@ const PAGE_CHARACTERS_WITH_LIMIT = 60_000;
 
 export interface PageRequest {
   page: NonNullable<Tool["page"]>;
+  /** In place of the tool's default limit. */
+  rows: number | undefined;
   args: Arguments;
   /** Identifies the tool and the data behind the list. */
   version: string;
@@ -28,12 +30,13 @@ function offsetOf(cursor: unknown, stamp: string, total: number): number {
 }
 
 /** Replaces a result's list by one page of it. */
-export function cutPage(result: Structured, { page, args, version, model }: PageRequest): Structured {
+export function cutPage(result: Structured, request: PageRequest): Structured {
+  const { page, args, version, model } = request;
   const rows = result[page.list] as Rows<unknown>;
   const { limit, cursor, response_format: _format, ...question } = args;
   const stamp = digest([version, rows.version, question]);
   const start = offsetOf(cursor, stamp, rows.length);
-  const end = Math.min(rows.length, start + ((limit as number | undefined) ?? page.defaultLimit));
+  const end = Math.min(rows.length, start + ((limit as number | undefined) ?? request.rows ?? page.defaultLimit));
   const pageOf = (items: unknown[]): Structured => {
     const next = start + items.length;
     const nextCursor = next < rows.length ? `${next}-${stamp}` : null;

@@ -23,6 +23,8 @@ export interface CallOptions {
   forModel?: boolean | undefined;
   /** For a command: a job is waited for to its end, whatever `wait_seconds` says. */
   waitForJobs?: boolean | undefined;
+  /** For a program that wants a list whole: the rows in a page where `limit` is left out. */
+  rows?: number | undefined;
 }
 
 export interface ToolResult {
@@ -158,7 +160,7 @@ export function localRunner(site: Site, env: Environment = process.env): Runner 
       paging ??= await import("./paging.js");
       const version = tool.name + context.version;
       const model = options.forModel ? { render, notesField: field } : undefined;
-      structured = paging.cutPage(structured, { page: tool.page, args, version, model });
+      structured = paging.cutPage(structured, { page: tool.page, rows: options.rows, args, version, model });
     } else if (options.forModel) structured = withShortTexts(structured, field);
     return options.forModel ? { structured, text: render(structured) } : { structured };
   }

@@ -13,7 +13,15 @@ export interface ThreadData {
   cancelled: Int32Array;
 }
 
-type Request = { id: number; name: string; args: Arguments; caller: Caller; forModel: boolean; wantsProgress: boolean };
+type Request = {
+  id: number;
+  name: string;
+  args: Arguments;
+  caller: Caller;
+  forModel: boolean;
+  rows: number | undefined;
+  wantsProgress: boolean;
+};
 type ToThread = Request | { cancel: number };
 type FromThread = { id: number } & ({ progress: string } | EncodedResult | { code: ErrorCode; message: string });
 
@@ -87,7 +95,15 @@ export function threadRunner(entry: URL, site: Site, env?: Environment): Runner 
 
       worker ??= start();
       const forModel = options.forModel === true;
-      post({ id, name: tool.name, args, caller, forModel, wantsProgress: options.progress !== undefined });
+      post({
+        id,
+        name: tool.name,
+        args,
+        caller,
+        forModel,
+        rows: options.rows,
+        wantsProgress: options.progress !== undefined,
+      });
       if (waiting.size === 0) worker.ref();
       waiting.set(id, { options, settle });
       options.onCancel?.(cancel);
@@ -116,6 +132,7 @@ export function threadRunner(entry: URL, site: Site, env?: Environment): Runner 
 /** A call as the worker sees it. Long work reports progress and checks for cancelling, and both let held replies go. */
 class ThreadCall implements RunOptions {
   readonly forModel: boolean;
+  readonly rows: number | undefined;
   #controller: AbortController | undefined;
 
   constructor(
@@ -124,6 +141,7 @@ class ThreadCall implements RunOptions {
     private readonly outbox: Outbox<FromThread>,
   ) {
     this.forModel = request.forModel;
+    this.rows = request.rows;
   }
 
   get signal(): AbortSignal {

@@ -102,6 +102,9 @@ export function paged<T>(item: Schema<T>, defaultLimit = 100): Schema<Rows<T>> &
  */
 export type Effect = "read" | "save" | "write";
 
+/** One of MCP's content blocks: text, an image, audio or a resource. */
+export type Content = { type: string } & Record<string, unknown>;
+
 interface ToolFacts {
   name: string;
   title: string;
@@ -125,6 +128,10 @@ interface ToolFacts {
   aliases?: Record<string, string>;
   /** Where the caveats go when `notes` is the result's own data, as on a work order. */
   notesField?: string;
+  /** What an MCP client must have declared, such as `sampling`. */
+  clientCapability?: string;
+  /** More for an MCP client to show after the text, such as an image. */
+  attach?(result: Structured): Content[];
 }
 
 export type Notes = { notes?: string[] };
