@@ -42,5 +42,6 @@ if (!process.argv.includes("--if-stale") || isStale()) {
   execFileSync(process.execPath, [compiler], { cwd: root, stdio: ["ignore", 2, 2] });
   const { finish } = await import("./build/finish.js");
   await finish(join(root, "dist"), { minify: process.argv.includes("--minify") });
+  await import("./build/tool-list.js");
   chmodSync(command, 0o755);
 }

@@ -39,6 +39,10 @@ export class JsonText {
   }
 }
 
+export function jsonOf(value: unknown): string {
+  return value instanceof JsonText ? value.json : JSON.stringify(value ?? null);
+}
+
 type Send = (json: string) => void;
 
 /** One request in flight. Once it is answered or cancelled, nothing more is sent for it. */
@@ -105,8 +109,7 @@ function failure(id: RequestId | null, code: number, message: string, data?: unk
 }
 
 function success(id: RequestId, result: unknown): string {
-  const json = result instanceof JsonText ? result.json : JSON.stringify(result ?? null);
-  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${json}}`;
+  return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${jsonOf(result)}}`;
 }
 
 /** Counted on the text, because parsing first would build the very structure that the limit guards against. */

@@ -2,15 +2,16 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
-import { joinModules } from "./join.js";
+import { joinModules, writeWithInlined } from "./join.js";
 import { filesIn, reachedFrom, readModules, targetOf } from "./modules.js";
 
 /** Each file holds what its roots load, less what an earlier one holds. */
 const JOINED = {
   "startup.js": ["commands/serve.js"],
+  "definitions.js": ["tools/index.js"],
 };
 /** These and their imports are read as text and sent to a browser, so they stay as the compiler wrote them. */
-const BROWSER_ENTRIES = ["views/app/main.js"];
+const BROWSER_ENTRY = /^views\/[^/]+\/main\.js$/;
 
 function keepPublicDeclarations(dist) {
   const importsOf = (file) => {
@@ -25,17 +26,26 @@ export async function finish(dist, { minify }) {
   keepPublicDeclarations(dist);
   const modules = await readModules(dist);
   const loadedBy = (roots) => reachedFrom(roots, (path) => modules.get(path).imports);
-  const forBrowser = loadedBy(BROWSER_ENTRIES);
+  const forBrowser = loadedBy([...modules.keys()].filter((path) => BROWSER_ENTRY.test(path)));
 
-  const taken = new Set(forBrowser);
+  const joined = new Set();
   for (const [file, roots] of Object.entries(JOINED)) {
-    const members = [...loadedBy(roots)].filter((path) => !taken.has(path));
-    await joinModules(dist, file, new Map(members.map((path) => [path, modules.get(path).exports])));
-    for (const path of members) taken.add(path);
+    const members = [...loadedBy(roots)].filter((path) => !joined.has(path) && !forBrowser.has(path));
+    await joinModules(dist, file, new Map(members.map((path) => [path, modules.get(path).exports])), joined);
+    for (const path of members) joined.add(path);
   }
+  await writeWithInlined(dist, "cli.js", readFileSync(join(dist, "cli.js"), "utf8"), joined);
 
   if (!minify) return;
   const entryPoints = filesIn(dist, ".js").filter((path) => !forBrowser.has(path));
   // Node prints the whole line of an uncaught error, so lines are kept short.
-  await build({ absWorkingDir: dist, entryPoints, outdir: ".", allowOverwrite: true, minify, lineLimit: 500, tsconfigRaw: {} });
+  await build({
+    absWorkingDir: dist,
+    entryPoints,
+    outdir: ".",
+    allowOverwrite: true,
+    minify,
+    lineLimit: 500,
+    tsconfigRaw: {},
+  });
 }

@@ -5,45 +5,44 @@ import { join, relative } from "node:path";
 import { build } from "esbuild";
 import { specifierOf, targetOf } from "./modules.js";
 
-/** `members` maps each module's path to its exported names, and `file` is the one that will hold them all. */
-export async function joinModules(dist, file, members) {
-  const paths = [...members.keys()];
+/** Writes `code`, as the module `file`, with those of its static imports that are among `inlined` inside it. */
+export async function writeWithInlined(dist, file, code, inlined) {
   const pathOf = (absolute) => relative(dist, absolute).replaceAll("\\", "/");
-  const exportsOf = (path, spell) => members.get(path).map((name) => spell(name, `${name}$${paths.indexOf(path)}`));
-  for (const path of paths) {
-    if (/^export \* from/m.test(readFileSync(join(dist, path), "utf8"))) {
-      throw new Error(`${path} is joined into ${file}, so it must name what it exports, and not use export *.`);
-    }
-  }
-
-  const onlyMembers = {
-    name: "only members",
-    setup({ onResolve, onLoad }) {
-      onResolve({ filter: /^\./ }, ({ path, importer, kind }) => {
-        const target = importer === "<stdin>" ? targetOf(file, path) : targetOf(pathOf(importer), path);
-        if (kind === "import-statement" && members.has(target)) return { path: join(dist, target) };
-        return { path: specifierOf(file, target), external: true };
-      });
-      // A module still finds other files from its own place.
-      onLoad({ filter: /\.js$/ }, ({ path }) => {
-        const ownUrl = `new URL("${specifierOf(file, pathOf(path))}", import.meta.url).href`;
-        return { contents: readFileSync(path, "utf8").replaceAll("import.meta.url", ownUrl) };
-      });
-    },
+  const setup = ({ onResolve, onLoad }) => {
+    onResolve({ filter: /^\./ }, ({ path, importer, kind }) => {
+      const target = targetOf(importer === "<stdin>" ? file : pathOf(importer), path);
+      if (kind === "import-statement" && inlined.has(target)) return { path: join(dist, target) };
+      return { path: specifierOf(file, target), external: true };
+    });
+    // A module still finds other files from its own place.
+    onLoad({ filter: /\.js$/ }, ({ path }) => {
+      const ownUrl = `new URL("${specifierOf(file, pathOf(path))}", import.meta.url).href`;
+      return { contents: readFileSync(path, "utf8").replaceAll("import.meta.url", ownUrl) };
+    });
   };
-  const everyExport = paths.map(
-    (path) => `export { ${exportsOf(path, (own, joined) => `${own} as ${joined}`)} } from "${specifierOf(file, path)}";`,
-  );
   await build({
     absWorkingDir: dist,
-    stdin: { contents: everyExport.join("\n"), resolveDir: dist },
+    stdin: { contents: code, resolveDir: dist },
     outfile: file,
     bundle: true,
     format: "esm",
     platform: "node",
     packages: "external",
-    plugins: [onlyMembers],
+    plugins: [{ name: "inline", setup }],
   });
+}
+
+/** `members` maps each module's path to its exported names. `earlier` holds the paths that were joined before. */
+export async function joinModules(dist, file, members, earlier) {
+  const paths = [...members.keys()];
+  const exportsOf = (path, spell) => members.get(path).map((name) => spell(name, `${name}$${paths.indexOf(path)}`));
+  const everyExport = paths.map((path) => {
+    if (/^export \* from/m.test(readFileSync(join(dist, path), "utf8"))) {
+      throw new Error(`${path} is joined into ${file}, so it must name what it exports, and not use export *.`);
+    }
+    return `export { ${exportsOf(path, (own, joined) => `${own} as ${joined}`)} } from "${specifierOf(file, path)}";`;
+  });
+  await writeWithInlined(dist, file, everyExport.join("\n"), new Set([...paths, ...earlier]));
   for (const path of paths) {
     const names = exportsOf(path, (own, joined) => `${joined} as ${own}`).join(", ");
     writeFileSync(join(dist, path), `export { ${names} } from "${specifierOf(path, file)}";\n`);

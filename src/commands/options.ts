@@ -1,10 +1,11 @@
 /** The settings that every command shares. A flag beats a variable, which beats the env file. */
 import { readFileSync } from "node:fs";
 import { parseEnv } from "node:util";
-import { requireToolsets } from "../registry/dispatcher.js";
 import { isSwitchedOn } from "../registry/environment.js";
 import { messageOf } from "../registry/errors.js";
-import { allTools, type DispatcherOptions } from "../tools/index.js";
+import { requireToolsets } from "../registry/offer.js";
+import type { DispatcherOptions } from "../tools/index.js";
+import { TOOLSETS } from "../tools/listed.js";
 import { absolutePath } from "../workspace/site.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 
@@ -42,7 +43,7 @@ export function commonOptions(invocation: Invocation): DispatcherOptions {
   }
   const toolsets = setting(invocation, "toolsets")?.match(/[^\s,]+/g) ?? undefined;
   try {
-    requireToolsets(allTools, toolsets);
+    requireToolsets(TOOLSETS, toolsets);
   } catch (error) {
     throw new UsageError(messageOf(error));
   }

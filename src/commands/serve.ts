@@ -1,5 +1,8 @@
-import { createServer } from "../mcp/server.js";
+import { extrasOf } from "../mcp/extras.js";
+import { McpSession } from "../mcp/session.js";
 import { quote } from "../registry/errors.js";
+import { serveLines } from "../rpc.js";
+import { openListed } from "../tools/listed.js";
 import { absolutePath } from "../workspace/site.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 import { commonOptions } from "./options.js";
@@ -20,10 +23,10 @@ export async function run(invocation: Invocation): Promise<number> {
   const skill = file === undefined ? undefined : (await import("../benchmark/skill.js")).readSkill(absolutePath(file));
   const options = { ...commonOptions(invocation), skill };
   if (wantsHttp) return (await import("./serve-http.js")).serveHttp(options, invocation);
-  const server = createServer(options);
+  const dispatcher = openListed({ ...options, thread: true });
   if (process.stdin.isTTY)
     console.error("assetwright is waiting for MCP messages on stdin. For the commands, see --help.");
-  await server.serve();
-  await server.close();
+  await serveLines(new McpSession(dispatcher, extrasOf(options)), process.stdin, process.stdout);
+  await dispatcher.close();
   return 0;
 }

@@ -1,4 +1,5 @@
 import type { Dispatcher } from "../registry/dispatcher.js";
+import type { ListedTool } from "../registry/offer.js";
 import type { RunOptions } from "../registry/runner.js";
 import { INVALID_PARAMS, isRecord, isRequestId, type RpcCall, RpcError } from "../rpc.js";
 import type { Extras } from "./extras.js";
@@ -13,7 +14,7 @@ export class McpRequest implements RunOptions {
     readonly params: Record<string, unknown>,
     readonly revision: Revision,
     readonly call: RpcCall,
-    readonly dispatcher: Dispatcher,
+    readonly dispatcher: Dispatcher<ListedTool>,
     readonly extras: Extras,
   ) {
     const progressToken = isRecord(params._meta) ? params._meta.progressToken : undefined;

@@ -1,6 +1,7 @@
 /** One client's conversation: picks the revision for each request, and routes it. */
 import type { Dispatcher } from "../registry/dispatcher.js";
 import { quote } from "../registry/errors.js";
+import type { ListedTool } from "../registry/offer.js";
 import {
   INVALID_PARAMS,
   isRecord,
@@ -83,10 +84,10 @@ export function obeyNotification(name: string, params: Params, cancel: (id: Requ
 export class McpSession implements RpcService {
   /** Unset until `initialize`, which is optional so that a shell pipe can call a tool in one line. */
   #negotiated: Revision | undefined;
-  readonly #dispatcher: Dispatcher;
+  readonly #dispatcher: Dispatcher<ListedTool>;
   readonly #extras: Extras;
 
-  constructor(dispatcher: Dispatcher, extras: Extras = {}, negotiated?: Revision) {
+  constructor(dispatcher: Dispatcher<ListedTool>, extras: Extras = {}, negotiated?: Revision) {
     this.#dispatcher = dispatcher;
     this.#extras = extras;
     this.#negotiated = negotiated;

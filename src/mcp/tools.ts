@@ -1,8 +1,8 @@
 import { ToolError } from "../registry/errors.js";
+import type { ListedTool } from "../registry/offer.js";
 import { unstringify } from "../registry/schema.js";
 import { cutText } from "../registry/shorten.js";
-import type { Tool } from "../registry/tool.js";
-import { INVALID_PARAMS, isRecord, JsonText, RpcError } from "../rpc.js";
+import { INVALID_PARAMS, isRecord, JsonText, jsonOf, RpcError } from "../rpc.js";
 import { APP_URI, PICTURED_TOOLS } from "./app.js";
 import type { McpRequest } from "./request.js";
 import {
@@ -16,7 +16,7 @@ import {
 
 const LONGEST_ERROR = 10_000;
 
-function describe(tool: Tool, revision: Revision): object {
+function describe(tool: ListedTool, revision: Revision): Record<string, unknown> {
   const annotations = {
     readOnlyHint: tool.effect === "read",
     destructiveHint: tool.effect === "write" && !tool.onlyAdds,
@@ -33,9 +33,16 @@ function describe(tool: Tool, revision: Revision): object {
   };
 }
 
+function descriptionJson(tool: ListedTool, revision: Revision): string {
+  const { outputSchema, ...rest } = describe(tool, revision);
+  const json = JSON.stringify(rest);
+  return outputSchema ? `${json.slice(0, -1)},"outputSchema":${jsonOf(outputSchema)}}` : json;
+}
+
 export function listTools(request: McpRequest): object {
   request.refuseCursor();
-  return { tools: request.dispatcher.tools.map((tool) => describe(tool, request.revision)) };
+  const descriptions = request.dispatcher.tools.map((tool) => descriptionJson(tool, request.revision));
+  return new JsonText(`{"tools":[${descriptions.join(",")}]}`);
 }
 
 export async function callTool(request: McpRequest): Promise<object> {

@@ -2,7 +2,8 @@
 import { isRecord } from "../rpc.js";
 import type { Site } from "../workspace/site.js";
 import type { Environment } from "./environment.js";
-import { didYouMean, quote, ScopeError, ToolError } from "./errors.js";
+import { didYouMean, quote, ToolError } from "./errors.js";
+import { type ListedTool, offered, refusal, requireToolsets, type Terms } from "./offer.js";
 import {
   asToolError,
   type Call,
@@ -13,11 +14,11 @@ import {
   type ToolResult,
 } from "./runner.js";
 import { unstringify } from "./schema.js";
-import { type Arguments, type Caller, JOBS_TOOLSET, type Keeper, SCOPES, type Scope, type Tool } from "./tool.js";
+import { type Arguments, type Caller, type Keeper, SCOPES, type Scope, type Tool } from "./tool.js";
 
-export interface Dispatcher {
+export interface Dispatcher<Offered extends ListedTool = Tool> {
   /** The tools that this caller may use, in a stable order. */
-  readonly tools: readonly Tool[];
+  readonly tools: readonly Offered[];
   /** Resolves with the result, or rejects with a `ToolError`. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;
   /** The same, for a door that only passes the result on. */
@@ -77,33 +78,10 @@ export function readArguments(tool: Tool, given: unknown): Arguments {
   return tool.input.read(flatten(tool, given), "");
 }
 
-export function requireToolsets(tools: readonly Tool[], toolsets: readonly string[] | undefined): void {
-  const known = [...new Set(tools.map((tool) => tool.toolset))];
-  const stranger = toolsets?.find((toolset) => !known.includes(toolset));
-  if (stranger === undefined) return;
-  throw new ToolError("invalid_arguments", `There is no toolset ${quote(stranger)}. Choose from ${known.join(", ")}.`);
-}
-
 export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
   const { tools, site, toolsets, threadEntry, env } = setup;
-  requireToolsets(tools, toolsets);
-
-  function refusal(tool: Tool, scopes: readonly Scope[]): ToolError | undefined {
-    if (tool.toolset === JOBS_TOOLSET) {
-      // Whoever can start a job can follow and cancel it, whatever else is switched off.
-      if (tools.some((each) => each.startsJobs && !refusal(each, scopes))) return undefined;
-      if (!toolsets?.includes(JOBS_TOOLSET)) {
-        return new ToolError("unknown_tool", `${tool.name} is switched off, since no tool here starts jobs.`);
-      }
-    }
-    if (toolsets && !toolsets.includes(tool.toolset)) {
-      return new ToolError("unknown_tool", `${tool.name} is switched off. Add ${tool.toolset} to --toolsets.`);
-    }
-    if (site.readOnly && tool.effect === "write") {
-      return new ToolError("unknown_tool", `${tool.name} writes, and the server was started with --read-only.`);
-    }
-    return tool.scope && !scopes.includes(tool.scope) ? new ScopeError(tool.scope, tool.name) : undefined;
-  }
+  requireToolsets([...new Set(tools.map((tool) => tool.toolset))], toolsets);
+  const termsFor = (scopes: readonly Scope[]): Terms => ({ toolsets, readOnly: site.readOnly, scopes });
 
   /** By set of scopes, of which there are few. */
   const offers = new Map<number, Offer>();
@@ -111,7 +89,7 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
   function offerFor(scopes: readonly Scope[]): Offer {
     const key = SCOPES.reduce((bits, scope) => 2 * bits + Number(scopes.includes(scope)), 0);
     if (!offers.has(key)) {
-      const list = tools.filter((tool) => !refusal(tool, scopes));
+      const list = offered(tools, termsFor(scopes));
       offers.set(key, { list, byName: new Map(list.map((tool) => [tool.name, tool])) });
     }
     return offers.get(key)!;
@@ -133,7 +111,7 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
       const tool = byName.get(name);
       if (tool) return tool;
       const withheld = tools.find((each) => each.name === name);
-      if (withheld) throw refusal(withheld, caller.scopes);
+      if (withheld) throw refusal(withheld, tools, termsFor(caller.scopes));
       throw new ToolError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, byName.keys())}`);
     }
 

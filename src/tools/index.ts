@@ -1,12 +1,13 @@
 import { createDispatcher, type SharedDispatcher } from "../registry/dispatcher.js";
 import type { Environment } from "../registry/environment.js";
-import { SCOPES, type Scope, type Tool } from "../registry/tool.js";
+import type { Scope, Tool } from "../registry/tool.js";
 import { locateSite, type SiteOptions } from "../workspace/site.js";
 import { benchmarkTools } from "./benchmark.js";
 import { capitalTools } from "./capital.js";
 import { fmsrTools } from "./fmsr.js";
 import { iotTools } from "./iot.js";
 import { jobTools } from "./jobs.js";
+import { localCaller } from "./listed.js";
 import { skilloptTools } from "./skillopt.js";
 import { tsfmTools } from "./tsfm.js";
 import { workOrderTools } from "./wo.js";
@@ -42,7 +43,7 @@ export function openDispatcher(options: DispatcherOptions = {}): SharedDispatche
   return createDispatcher({
     tools: options.tools ?? allTools,
     site: locateSite(options),
-    caller: { userId: "local", scopes: options.scopes ?? SCOPES, since: new Date().toISOString() },
+    caller: localCaller(options.scopes),
     toolsets: options.toolsets,
     env: options.env,
     threadEntry: options.thread && !options.tools ? new URL("../worker.js", import.meta.url) : undefined,

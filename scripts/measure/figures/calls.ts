@@ -1,13 +1,14 @@
 /**
- * Calls a second over stdio. Every server lists the same tools, with their input and output schemas, and each call asks
- * for the demo's next asset. We work out each answer; the peers return a stored copy of it. A peer checks its result
- * against the output schema and we do not, so the SDKs are also shown without one.
+ * Calls a second over stdio. Every server lists the same tools, and gives the same results to the same run of different
+ * questions. The peers that are judged run our handler and our Markdown for each call, as we do, and check the result
+ * against its output schema, which we do not. So the SDK is also shown without that check, and with no work at all.
  */
 import assert from "node:assert/strict";
+import { localCaller } from "../../../src/tools/listed.js";
 import { fixed, printTable, printTarget } from "../../support/report.js";
 import { interleaved } from "../../support/sampling.js";
-import { StdioClient } from "../../support/stdio-client.js";
-import { type Answers, eachServer, OURS, serversWith } from "../peers/index.js";
+import { type CallResult, StdioClient } from "../../support/stdio-client.js";
+import { eachServer, OURS, serversWith } from "../peers/index.js";
 
 const WARM_UP = 1000;
 const MODES = {
@@ -26,43 +27,46 @@ async function callsPerSecond(call: () => Promise<unknown>, calls: number, inFli
   return (1000 * calls) / (performance.now() - started);
 }
 
+/** Synthetic samples, from normal to faulty, each with its own hydrogen. */
+const samples = Array.from({ length: 200 }, (_, at) => {
+  const ppm = (step: number, most: number): number => (at * step) % most;
+  return { h2: 5 + 4 * at, ch4: ppm(37, 400), c2h2: ppm(7, 90) * (at % 2), c2h4: ppm(53, 500), c2h6: ppm(17, 150) };
+});
+
 const ours = await StdioClient.connect(OURS);
 const tools = await ours.listTools();
+const withoutOutputSchemas = tools.map((tool) => ({ ...tool, outputSchema: undefined }));
+const { notes } = (await ours.call("capital_session_info")).structuredContent as { notes: string[] };
 const { items } = (await ours.call("capital_get_assets", { limit: 1000 })).structuredContent;
-const questions: Record<string, { asset_id?: string }[]> = {
-  capital_session_info: [{}],
-  capital_get_asset: (items as { asset_id: string }[]).map(({ asset_id }) => ({ asset_id })),
-};
-const answers: Record<string, Answers> = {};
-for (const [tool, asked] of Object.entries(questions)) {
-  const entries = asked.map(async (args) => [args.asset_id ?? "", await ours.call(tool, args)]);
-  answers[tool] = Object.fromEntries(await Promise.all(entries));
-}
+const assets = (items as { asset_id: string }[]).map(({ asset_id }) => ({ asset_id }));
 await ours.close();
 
-const unchecked = serversWith(
-  tools.map((tool) => ({ ...tool, outputSchema: undefined })),
-  answers,
-);
-const servers = {
-  ...serversWith(tools, answers),
-  "SDK v1, no output schemas": unchecked["SDK v1"],
-  "SDK v2, no output schemas": unchecked["SDK v2"],
-};
+type Question = { asset_id?: string; h2?: number };
+const keyOf = ({ asset_id, h2 }: Question): string => String(asset_id ?? h2 ?? "");
 
-/** Prints the table, and gives a function that checks our lead over a peer against a target. */
-async function compare(tool: string) {
-  const asked = questions[tool]!;
+async function storedAnswers(tool: string, asked: Question[]): Promise<Record<string, CallResult>> {
+  const client = await StdioClient.connect(OURS);
+  const entries = await Promise.all(asked.map(async (args) => [keyOf(args), await client.call(tool, args)]));
+  await client.close();
+  return Object.fromEntries(entries);
+}
+
+/** The session's start differs from one process to the next. */
+const timeless = (result: unknown): unknown => JSON.parse(JSON.stringify(result).replace(/\d{4}-[\d-]+T[\d:.]+Z/g, ""));
+
+async function measure<Name extends string>(
+  tool: string,
+  asked: Question[],
+  serversFor: (stored: Record<string, CallResult>) => Record<Name, string[]>,
+) {
+  const stored = await storedAnswers(tool, asked);
   const results = await interleaved(
     5,
-    eachServer(servers, (server) => async () => {
+    eachServer(serversFor(stored), (server) => async () => {
       const client = await StdioClient.connect(server);
       let turn = 0;
       const call = () => client.call(tool, asked[turn++ % asked.length]);
-      // Lengths, because the session's start time differs from one process to the next.
-      for (const { asset_id: id = "" } of asked) {
-        assert.equal(JSON.stringify(await call()).length, JSON.stringify(answers[tool]![id]).length);
-      }
+      for (const args of asked) assert.deepEqual(timeless(await call()), timeless(stored[keyOf(args)]));
       await callsPerSecond(call, WARM_UP, 1);
       const rate = (mode: Mode) => callsPerSecond(call, MODES[mode].calls, MODES[mode].inFlight);
       return { sequential: await rate("sequential"), pipelined: await rate("pipelined"), ...(await client.close()) };
@@ -70,11 +74,22 @@ async function compare(tool: string) {
   );
   printTable(
     [`\`${tool}\``, "One at a time", "Pipelined", "CPU ms", "Peak MiB"],
-    Object.entries(results).map(([name, { sequential, pipelined, cpuMs, peakMib }]) => [
-      name,
-      ...[sequential, pipelined, cpuMs, peakMib].map((figure) => fixed(figure)),
-    ]),
+    (Object.keys(results) as Name[]).map((name) => {
+      const { sequential, pipelined, cpuMs, peakMib } = results[name];
+      return [name, ...[sequential, pipelined, cpuMs, peakMib].map((figure) => fixed(figure))];
+    }),
   );
+  return results;
+}
+
+/** Prints the table, and gives a function that checks our lead over a peer against a target. */
+async function compare(tool: string, asked: Question[]) {
+  const sameWork = { caller: localCaller(), notes };
+  const results = await measure(tool, asked, (stored) => ({
+    ...serversWith(tools, sameWork),
+    "SDK v1, output unchecked": serversWith(withoutOutputSchemas, sameWork)["SDK v1"],
+    "SDK v1, stored result": serversWith(tools, { stored })["SDK v1"],
+  }));
   return (peer: "the faster official SDK" | "tmcp", mode: Mode, times: number): void => {
     const theirs = peer === "tmcp" ? results.tmcp[mode] : Math.max(results["SDK v1"][mode], results["SDK v2"][mode]);
     const lead = results.assetwright[mode] / theirs;
@@ -83,12 +98,18 @@ async function compare(tool: string) {
   };
 }
 
-const sessionInfo = await compare("capital_session_info");
-sessionInfo("the faster official SDK", "pipelined", 2.5);
-sessionInfo("the faster official SDK", "sequential", 1.8);
-sessionInfo("tmcp", "pipelined", 1);
+const sessionInfo = await compare("capital_session_info", [{}]);
+sessionInfo("the faster official SDK", "pipelined", 3);
+sessionInfo("tmcp", "pipelined", 1.5);
+sessionInfo("the faster official SDK", "sequential", 2);
 sessionInfo("tmcp", "sequential", 1);
 
-const getAsset = await compare("capital_get_asset");
-getAsset("the faster official SDK", "pipelined", 1);
-getAsset("the faster official SDK", "sequential", 1);
+const analyzeDga = await compare("analyze_dga", samples);
+analyzeDga("the faster official SDK", "pipelined", 2);
+analyzeDga("the faster official SDK", "sequential", 1.5);
+
+// No target: this shows the cost of crossing to the thread that holds the workspace.
+await measure("capital_get_asset", assets, (stored) => ({
+  assetwright: OURS,
+  "SDK v1, stored result": serversWith(tools, { stored })["SDK v1"],
+}));

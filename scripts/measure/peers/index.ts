@@ -2,19 +2,27 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Caller } from "../../../src/registry/tool.js";
 import { CLI } from "../../support/child.js";
 import { scratchFolder } from "../../support/folders.js";
 import type { CallResult } from "../../support/stdio-client.js";
 
+// With this set, Node parses its certificates before any program runs. That can double the bare loop's start-up, and
+// would hide ours.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export const OURS = [CLI, "serve", "--state", scratchFolder()];
 
-/** A tool's answers by `asset_id`, or under "" if it takes none. */
-export type Answers = Record<string, CallResult>;
+/**
+ * A peer either returns a stored result, by the call's `asset_id` or `h2`, or runs our handler for this caller and puts
+ * these notes first, as our dispatcher does.
+ */
+export type Answering = { stored: Record<string, CallResult> } | { caller: Caller; notes: string[] };
 
-/** Node's arguments for each server. A peer lists `tools`, and answers a call from the tool's entry in `results`. */
-export function serversWith(tools: readonly object[], results: Record<string, Answers> = {}) {
+/** Node's arguments for each server. */
+export function serversWith(tools: readonly object[], answering: Answering = { stored: {} }) {
   const script = join(scratchFolder(), "script.json");
-  writeFileSync(script, JSON.stringify({ tools, results }));
+  writeFileSync(script, JSON.stringify({ tools, ...answering }));
   // The SDK warns of a listener leak whenever its replies fill the pipe.
   const peer = (file: string): string[] => ["--no-warnings", fileURLToPath(new URL(file, import.meta.url)), script];
   return {

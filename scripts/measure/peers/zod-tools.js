@@ -1,12 +1,10 @@
-import { readFileSync } from "node:fs";
 import { z } from "zod";
+import { answer, tools as listed } from "./answers.js";
 
-const script = JSON.parse(readFileSync(process.argv[2], "utf8"));
-
-export const tools = script.tools.map(({ name, inputSchema, outputSchema, ...details }) => ({
+export const tools = listed.map(({ name, inputSchema, outputSchema, ...details }) => ({
   name,
   details,
   inputSchema: z.fromJSONSchema(inputSchema),
   outputSchema: outputSchema && z.fromJSONSchema(outputSchema),
-  answer: async (args) => script.results[name][args.asset_id ?? ""],
+  answer: async (args) => answer(name, args),
 }));

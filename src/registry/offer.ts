@@ -1,0 +1,47 @@
+/** Which tools a caller is offered, and why another is withheld. */
+import type { JsonText } from "../rpc.js";
+import { quote, ScopeError, ToolError } from "./errors.js";
+import type { JsonSchema } from "./schema.js";
+import { JOBS_TOOLSET, type Scope, type Tool } from "./tool.js";
+
+/** As much of a tool as it takes to list it. */
+export interface ListedTool extends Omit<Tool, "input" | "outputSchema" | "run"> {
+  input: { json: JsonSchema };
+  outputSchema: JsonSchema | JsonText;
+}
+
+export interface Terms {
+  /** Every toolset if left out. */
+  toolsets: readonly string[] | undefined;
+  readOnly: boolean;
+  scopes: readonly Scope[];
+}
+
+export function requireToolsets(known: readonly string[], toolsets: readonly string[] | undefined): void {
+  const stranger = toolsets?.find((toolset) => !known.includes(toolset));
+  if (stranger === undefined) return;
+  throw new ToolError("invalid_arguments", `There is no toolset ${quote(stranger)}. Choose from ${known.join(", ")}.`);
+}
+
+/** Why one of `tools` is withheld, if it is. */
+export function refusal(tool: ListedTool, tools: readonly ListedTool[], terms: Terms): ToolError | undefined {
+  const { toolsets, readOnly, scopes } = terms;
+  if (tool.toolset === JOBS_TOOLSET) {
+    // Whoever can start a job can follow and cancel it, whatever else is switched off.
+    if (tools.some((each) => each.startsJobs && !refusal(each, tools, terms))) return undefined;
+    if (!toolsets?.includes(JOBS_TOOLSET)) {
+      return new ToolError("unknown_tool", `${tool.name} is switched off, since no tool here starts jobs.`);
+    }
+  }
+  if (toolsets && !toolsets.includes(tool.toolset)) {
+    return new ToolError("unknown_tool", `${tool.name} is switched off. Add ${tool.toolset} to --toolsets.`);
+  }
+  if (readOnly && tool.effect === "write") {
+    return new ToolError("unknown_tool", `${tool.name} writes, and the server was started with --read-only.`);
+  }
+  return tool.scope && !scopes.includes(tool.scope) ? new ScopeError(tool.scope, tool.name) : undefined;
+}
+
+export function offered<T extends ListedTool>(tools: readonly T[], terms: Terms): T[] {
+  return tools.filter((tool) => !refusal(tool, tools, terms));
+}
