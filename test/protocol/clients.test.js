@@ -2,11 +2,13 @@ import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/client";
+import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as TransportV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport as HttpTransportV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { CLI, cleanEnvironment, ROOT } from "../support/command.js";
+import { startHttp } from "../support/http.js";
 import { mainsCsv, request } from "../support/mcp.js";
 import { SAMPLE_CALLS, TRANSFORMER_FILES } from "../support/sample-calls.js";
 import { folderWith } from "../support/workspace.js";
@@ -14,23 +16,26 @@ import { folderWith } from "../support/workspace.js";
 const info = { name: "test", version: "1" };
 const v2 = (mode) => new Client(info, { versionNegotiation: { mode } });
 
-for (const [label, client, Transport, revision] of [
-  ["v1", new ClientV1(info), TransportV1],
-  ["v2, legacy", v2("legacy"), StdioClientTransport, "2025-11-25"],
-  ["v2, auto", v2("auto"), StdioClientTransport, "2026-07-28"],
-  ["v2, pinned", v2({ pin: "2026-07-28" }), StdioClientTransport, "2026-07-28"],
+const v1 = () => new ClientV1(info);
+const overStdio = (Transport) => async (_t, args) =>
+  new Transport({ command: process.execPath, args: [CLI, ...args], cwd: "/", env: cleanEnvironment() });
+const overHttp = (Transport) => async (t, args) => new Transport(new URL(`${(await startHttp(t, args)).url}/mcp`));
+
+for (const [label, client, transportFor, revision] of [
+  ["v1", v1(), overStdio(TransportV1)],
+  ["v2, legacy", v2("legacy"), overStdio(StdioClientTransport), "2025-11-25"],
+  ["v2, auto", v2("auto"), overStdio(StdioClientTransport), "2026-07-28"],
+  ["v2, pinned", v2({ pin: "2026-07-28" }), overStdio(StdioClientTransport), "2026-07-28"],
+  ["v1, over HTTP", v1(), overHttp(HttpTransportV1)],
+  ["v2, auto, over HTTP", v2("auto"), overHttp(StreamableHTTPClientTransport), "2026-07-28"],
 ]) {
   test(`the official client ${label} accepts every tool, resource and prompt`, async (t) => {
     const errors = [];
     client.onerror = (error) => errors.push(error);
     t.after(() => client.close());
     const breaks = "asset_id,break_date\nM1,2016-03-01\nM1,2020-03-01\n";
-    const args = [
-      CLI,
-      "--workspace",
-      folderWith({ "assets.csv": mainsCsv(40), "breaks.csv": breaks, ...TRANSFORMER_FILES }),
-    ];
-    await client.connect(new Transport({ command: process.execPath, args, cwd: "/", env: cleanEnvironment() }));
+    const workspace = folderWith({ "assets.csv": mainsCsv(40), "breaks.csv": breaks, ...TRANSFORMER_FILES });
+    await client.connect(await transportFor(t, ["--workspace", workspace]));
     assert.equal(client.getNegotiatedProtocolVersion?.(), revision);
     assert.match(client.getInstructions(), /Quote only figures/);
 
