@@ -12,6 +12,7 @@ import {
   localRunner,
   type Runner,
   type ToolResult,
+  usesData,
 } from "./runner.js";
 import { unstringify } from "./schema.js";
 import { type Arguments, type Caller, type Keeper, SCOPES, type Scope, type Tool } from "./tool.js";
@@ -51,17 +52,21 @@ interface Offer {
 
 const COMMON_ALIASES = [["transformer_id", "asset_id"]] as const;
 
+const rejectAsToolError = (error: unknown): Promise<never> => Promise.reject(asToolError(error));
+
 const spelling = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+function unwrapped(args: Arguments, key: string): Arguments {
+  const { [key]: wrapped, ...rest } = args;
+  const inner = unstringify(wrapped || {});
+  return isRecord(inner) ? { ...inner, ...rest } : args;
+}
 
 /** Accepts the other shapes that callers use: arguments nested in a wrapper, or under another name. */
 function flatten(tool: Tool, given: unknown): unknown {
   let args = unstringify(given ?? {});
-  for (const key of ["params", tool.wrapper]) {
-    if (key === undefined || !isRecord(args) || !(key in args)) continue;
-    const { [key]: wrapped, ...rest } = args;
-    const inner = unstringify(wrapped || {});
-    if (isRecord(inner)) args = { ...inner, ...rest };
-  }
+  if (isRecord(args) && "params" in args) args = unwrapped(args, "params");
+  if (tool.wrapper !== undefined && isRecord(args) && tool.wrapper in args) args = unwrapped(args, tool.wrapper);
   for (const [alias, name] of tool.aliases ? [...COMMON_ALIASES, ...Object.entries(tool.aliases)] : COMMON_ALIASES) {
     if (!isRecord(args) || !(alias in args)) continue;
     const { [alias]: value, ...rest } = args;
@@ -98,8 +103,8 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
   const here = localRunner(site, env);
   let thread: Promise<Runner> | undefined;
 
-  function runnerFor(tool: Tool): Runner | Promise<Runner> {
-    if (!threadEntry || tool.usesData === false) return here;
+  function runnerFor(call: Call): Runner | Promise<Runner> {
+    if (!threadEntry || !usesData(call)) return here;
     thread ??= import("./thread.js").then(({ threadRunner }) => threadRunner(threadEntry, site, env));
     return thread;
   }
@@ -116,13 +121,16 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
     }
 
     function door<Result>(run: (runner: Runner, call: Call, options: CallOptions) => Promise<Result>) {
-      return async (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
+      // Not async, since each promise on the way adds to what a quick call costs.
+      return (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
         try {
           const tool = find(name);
-          const args = readArguments(tool, given);
-          return await run(await runnerFor(tool), { tool, args, caller }, options);
+          const call = { tool, args: readArguments(tool, given), caller };
+          const runner = runnerFor(call);
+          if (!(runner instanceof Promise)) return run(runner, call, options);
+          return runner.then((started) => run(started, call, options)).catch(rejectAsToolError);
         } catch (error) {
-          throw asToolError(error);
+          return rejectAsToolError(error);
         }
       };
     }

@@ -53,6 +53,12 @@ export interface Call {
   caller: Caller;
 }
 
+/** Such a call waits its turn, and in a server it runs on the worker thread. */
+export function usesData({ tool }: Call): boolean {
+  return tool.usesData !== false;
+}
+
+/** A runner rejects only with a `ToolError`. */
 export interface Runner {
   run(call: Call, options: RunOptions): Promise<ToolResult>;
   runEncoded(call: Call, options: RunOptions): Promise<EncodedResult>;
@@ -147,35 +153,45 @@ export function localRunner(site: Site, env: Environment = process.env): Runner 
     return cache;
   };
 
-  async function execute({ tool, args, caller }: Call, options: RunOptions): Promise<ToolResult> {
-    const context = new Context(keeper, caller, options, openCache);
-    if (tool.usesData !== false) context.checkpoint();
-    const result = await tool.run(args, context);
+  function shape(result: Structured, { tool, args }: Call, options: RunOptions, version: string): ToolResult {
     const field = tool.notesField ?? "notes";
     const given = result[field] as string[] | undefined;
     const notes = site.demo && !APART_FROM_WORKSPACE.includes(tool.toolset) ? [DEMO_NOTE, ...(given ?? [])] : given;
     let structured = notes ? withNotes(result, field, notes) : result;
     const render = args.response_format === "json" ? JSON.stringify : toMarkdown;
     if (tool.page) {
-      paging ??= await import("./paging.js");
-      const version = tool.name + context.version;
       const model = options.forModel ? { render, notesField: field } : undefined;
-      structured = paging.cutPage(structured, { page: tool.page, rows: options.rows, args, version, model });
+      const request = { page: tool.page, rows: options.rows, args, version: tool.name + version, model };
+      structured = paging!.cutPage(structured, request);
     } else if (options.forModel) structured = withShortTexts(structured, field);
     return options.forModel ? { structured, text: render(structured) } : { structured };
   }
 
-  function run(call: Call, options: RunOptions): Promise<ToolResult> {
-    if (call.tool.usesData === false) return execute(call, options);
-    // One at a time, in order: a call sees what earlier ones saved, and cancelling a load harms no other call.
-    const result = queue.then(() => execute(call, options));
-    queue = result.catch(() => undefined);
-    return result;
+  async function execute<Form>(call: Call, options: RunOptions, form: (result: ToolResult) => Form): Promise<Form> {
+    try {
+      const context = new Context(keeper, call.caller, options, openCache);
+      if (usesData(call)) context.checkpoint();
+      const result = await call.tool.run(call.args, context);
+      if (call.tool.page) paging ??= await import("./paging.js");
+      return form(shape(result, call, options, context.version));
+    } catch (error) {
+      throw asToolError(error);
+    }
+  }
+
+  function runner<Form>(form: (result: ToolResult) => Form) {
+    return (call: Call, options: RunOptions): Promise<Form> => {
+      if (!usesData(call)) return execute(call, options, form);
+      // One at a time, in order: a call sees what earlier ones saved, and cancelling a load harms no other call.
+      const result = queue.then(() => execute(call, options, form));
+      queue = result.catch(() => undefined);
+      return result;
+    };
   }
 
   async function close(): Promise<void> {
     await Promise.all([...kept.values()].map((each) => each.close()));
   }
 
-  return { keeper, run, runEncoded: (call, options) => run(call, options).then(encode), close };
+  return { keeper, run: runner((result) => result), runEncoded: runner(encode), close };
 }

@@ -24,10 +24,11 @@ function inline(value: unknown): string {
   }
   if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(inline).join(separatorAfter(value[0]));
   if (!isRecord(value)) return String(value ?? "n/a");
-  const entries = Object.entries(value).filter(([, each]) => each !== undefined);
-  return entries.length === 0
-    ? "none"
-    : `(${entries.map(([key, each]) => `${escaped(key)}: ${inline(each)}`).join(", ")})`;
+  let fields = "";
+  for (const key in value) {
+    if (value[key] !== undefined) fields += `${fields && ", "}${escaped(key)}: ${inline(value[key])}`;
+  }
+  return fields ? `(${fields})` : "none";
 }
 
 function table(rows: Fields[]): string {
