@@ -1,5 +1,6 @@
 /** Who attempts a task. A name picks from this list, and can never be a program or an address. */
 import {
+  type AgentEvent,
   type AgentOptions,
   type Budget,
   type Environment,
@@ -9,6 +10,7 @@ import {
   runAgent,
 } from "../agent/index.js";
 import { quote, ToolError } from "../registry/errors.js";
+import { AdapterError } from "./errors.js";
 import { answerByRules } from "./rules.js";
 import type { Sandbox } from "./sandbox.js";
 import { NO_USAGE, type Usage } from "./trace.js";
@@ -31,8 +33,6 @@ export interface Briefing {
 export interface Reply {
   answer: string;
   usage?: Usage;
-  /** What it said between its calls, each with the number of calls made before. */
-  remarks?: { afterCalls: number; text: string }[];
   /** Set when it was stopped for a reason that is not its own doing. */
   stopped?: { status: "provider_error" | "budget"; reason: string };
 }
@@ -51,18 +51,21 @@ export function agentOptions(
   return { model, dispatcher, budget, signal, system, messages: [{ role: "user", content: question }] };
 }
 
+/** Words are a step of their own once a call follows them. The last, which none follows, are the answer. */
+function recordRemarks(sandbox: Sandbox): (event: AgentEvent) => void {
+  let said = "";
+  return (event) => {
+    if (event.type === "tool_call" && said.trim()) sandbox.remark(said);
+    said = event.type === "text" ? said + event.text : "";
+  };
+}
+
 async function askModel(model: Model, sandbox: Sandbox, briefing: Briefing): Promise<Reply> {
-  const { stop, text, steps, usage, cost, snapshot, error } = await runAgent(agentOptions(model, sandbox, briefing));
+  const options = { ...agentOptions(model, sandbox, briefing), onEvent: recordRemarks(sandbox) };
+  const { stop, text, usage, cost, snapshot, error } = await runAgent(options);
   if (stop === "cancelled") throw error;
-  let calls = 0;
-  const remarks = steps.flatMap((step) => {
-    if (step.type === "text") return [{ afterCalls: calls, text: step.text }];
-    calls++;
-    return [];
-  });
   return {
     answer: text,
-    remarks,
     usage: {
       ...NO_USAGE,
       model_name: snapshot ?? model.name,
@@ -94,9 +97,13 @@ export function openAdapter(given: string | Model, env: Environment, dryRun = fa
   if (!PROVIDER_NAMES.some((provider) => provider === name.split(":")[0])) {
     const choices = `Use direct_qa, rules, or one of ${PROVIDER_NAMES.join(", ")} with :MODEL after it if you wish.`;
     const outside = "For an agent of your own, see `assetwright serve --task`.";
-    throw new ToolError("invalid_arguments", `There is no adapter ${quote(name)}. ${choices} ${outside}`);
+    throw new AdapterError("invalid_arguments", `There is no adapter ${quote(name)}. ${choices} ${outside}`);
   }
-  const model = openModel(name, env, { dryRun });
-  // With the model spelled out, a resumed run keeps it even if the default has changed.
-  return modelAdapter(`${name.split(":")[0]}:${model.name}`, model);
+  try {
+    const model = openModel(name, env, { dryRun });
+    // With the model spelled out, a resumed run keeps it even if the default has changed.
+    return modelAdapter(`${name.split(":")[0]}:${model.name}`, model);
+  } catch (error) {
+    throw error instanceof ToolError ? new AdapterError(error.code, error.message) : error;
+  }
 }

@@ -27,18 +27,13 @@ export function instanceHash({ task, reference: _, ...instance }: Instance, mani
 
 export const traceId = (task_id: string, seed: number, repeat: number): string => `${task_id}.${seed}.${repeat}`;
 
-function stepsOf(calls: Step[], { remarks = [], answer, stopped }: Reply, now: string): Step[] {
-  const steps = [...calls];
-  for (const { afterCalls, text } of remarks.toReversed()) {
-    const timestamp = calls[afterCalls]?.timestamp ?? now;
-    steps.splice(afterCalls, 0, { step_id: 0, step_type: "reasoning", timestamp, reasoning: text });
-  }
-  if (!stopped) steps.push({ step_id: 0, step_type: "final_answer", timestamp: now, reasoning: answer });
-  return steps.map((step, index) => ({ ...step, step_id: index + 1 }));
+function withAnswer(steps: Step[], { answer, stopped }: Reply, timestamp: string): Step[] {
+  if (stopped) return steps;
+  return [...steps, { step_id: steps.length + 1, step_type: "final_answer", timestamp, reasoning: answer }];
 }
 
 export class Attempt {
-  readonly #started = new Date();
+  readonly started = new Date();
 
   constructor(
     readonly sandbox: Sandbox,
@@ -95,15 +90,15 @@ export class Attempt {
       difficulty_tier,
       benchmark_split,
       instance_hash: instanceHash(instance, environment.manifest_sha256),
-      latency_seconds: (ended.getTime() - this.#started.getTime()) / 1000,
+      latency_seconds: (ended.getTime() - this.started.getTime()) / 1000,
     };
     const scored = stopped ? undefined : await this.score(answer);
     const trace: Trace = {
       ...shared,
       query_text: question,
-      steps: stepsOf(this.sandbox.steps(), reply, ended.toISOString()),
+      steps: withAnswer(this.sandbox.steps(), reply, ended.toISOString()),
       final_answer: stopped ? null : answer,
-      start_time: this.#started.toISOString(),
+      start_time: this.started.toISOString(),
       end_time: ended.toISOString(),
       hard_fail: scored?.hard_fail ?? false,
       hard_fail_reason: scored?.hard_fail_reason ?? null,

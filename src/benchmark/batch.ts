@@ -3,8 +3,9 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import { Budget } from "../agent/index.js";
 import { ToolError } from "../registry/errors.js";
 import type { Adapter } from "./adapters.js";
-import type { Outcome } from "./attempt.js";
+import { type Outcome, traceId } from "./attempt.js";
 import type { Catalogue } from "./catalogue.js";
+import type { LiveFolder } from "./live.js";
 import { type Instance, isHeldOut } from "./task.js";
 import { type Step, withheldStep } from "./trace.js";
 
@@ -27,6 +28,8 @@ export interface Batch extends BatchOptions {
   adapter: Adapter;
   skill: string | undefined;
   work: readonly { run_id: string; instance: Instance; repeat: number }[];
+  /** Where the steps go as they are made. */
+  live?: LiveFolder | undefined;
   onOutcome(outcome: Outcome, index: number): void;
 }
 
@@ -48,8 +51,12 @@ export async function runBatch(catalogue: Catalogue, batch: Batch): Promise<void
       if (isStopped) return;
       const outcome = await catalogue.within(instance, async (attempt) => {
         const { task, seed } = instance;
-        attempt.sandbox.onStep = (step) =>
-          batch.onStep?.(isHeldOut(task) ? withheldStep(step) : step, { task_id: task.task_id, seed });
+        const record = batch.live?.recorder(traceId(task.task_id, seed, repeat), attempt.started.toISOString());
+        attempt.sandbox.onStep = (step) => {
+          const shown = isHeldOut(task) ? withheldStep(step) : step;
+          if (step.tool_call || !isHeldOut(task)) record?.(shown);
+          if (step.tool_call) batch.onStep?.(shown, { task_id: task.task_id, seed });
+        };
         const briefing = { system: attempt.instructions(skill), question: instance.question, budget, signal };
         return attempt.finish(await adapter.attempt(attempt.sandbox, briefing), {
           run_id,

@@ -1,11 +1,12 @@
 /** The tasks and environments, and the lock on the test split. Every way to a task goes through here. */
 import type { OrderRow } from "../analysis/orders/results.js";
+import { digest } from "../registry/digest.js";
 import { quote, ToolError } from "../registry/errors.js";
 import { Attempt } from "./attempt.js";
 import { answerForm } from "./brief.js";
 import { type Corpus, findTask, readCorpus } from "./corpus.js";
 import { environmentIds, openEnvironment } from "./environment.js";
-import type { EnvironmentRow, Split, TaskRow } from "./results.js";
+import type { Dataset, EnvironmentRow, Split, TaskRow } from "./results.js";
 import { type OpenDispatcher, Sandbox } from "./sandbox.js";
 import { type Baseline, baselineOf } from "./scoring/score.js";
 import { type Instance, instancesOf, isHeldOut, pickInstance, rolesOf, type Task } from "./task.js";
@@ -96,6 +97,19 @@ export class Catalogue {
       const { workspace: _, state: __, ...row } = openEnvironment(this.root, id);
       return row;
     });
+  }
+
+  dataset(environments: readonly EnvironmentRow[]): Dataset {
+    const { tasks } = this.corpus;
+    const countOf = (split: Split): number => tasks.filter(({ benchmark_split }) => benchmark_split === split).length;
+    const [train, dev, test] = [countOf("train"), countOf("dev"), countOf("test")];
+    const dates = environments.map(({ as_of }) => as_of).sort();
+    return {
+      dataset_version: digest([tasks, environments]),
+      frozen_date: dates.at(-1) ?? null,
+      n_tasks: tasks.length,
+      split_counts: { train, dev, test, lite: dev, all: tasks.length },
+    };
   }
 
   instance({ task_id, seed, role, env_id }: InstanceRef): Instance {

@@ -45,6 +45,14 @@ export type TaskRow = InferShape<typeof taskRowShape>;
 export const environmentShape = { env_id: text(), manifest_sha256: text(), n_files: integer(), as_of: text() };
 export type EnvironmentRow = InferShape<typeof environmentShape>;
 
+export const datasetShape = {
+  dataset_version: text("Changes with any task or environment."),
+  frozen_date: nullable(text("The latest as_of of the environments.")),
+  n_tasks: integer("Locked ones included, as in split_counts."),
+  split_counts: record({ train: integer(), dev: integer(), test: integer(), lite: integer(), all: integer() }),
+};
+export type Dataset = InferShape<typeof datasetShape>;
+
 const dimensionsShape = {
   outcome: number(),
   tool_use: number(),

@@ -1,11 +1,12 @@
 /** Stored runs: `<run_id>/run.json`, and a file in `results/` and in `traces/` for each attempt. */
 import { randomBytes } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, messageOf, quote, ToolError } from "../registry/errors.js";
 import { isRecord } from "../rpc.js";
 import { writeAtomically } from "../state/files.js";
 import { type Outcome, traceId } from "./attempt.js";
+import { LiveFolder } from "./live.js";
 import type { Fingerprint, Result } from "./results.js";
 import type { Trace } from "./trace.js";
 
@@ -44,6 +45,8 @@ function readStored<T>(path: string): T {
   throw unreadable(`a later release saved it, in format version ${version}. Update assetwright.`);
 }
 
+const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
 export class RunStore {
   constructor(
     readonly folder: string,
@@ -63,12 +66,16 @@ export class RunStore {
   add({ trace, result }: Outcome): void {
     this.#write(trace, trace.run_id, "traces", `${trace.trace_id}.json`);
     this.#write(result, trace.run_id, "results", `${trace.trace_id}.json`);
+    if (!this.readOnly) this.live(trace.run_id).forget(trace.trace_id);
+  }
+
+  live(run_id: string): LiveFolder {
+    return new LiveFolder(join(this.folder, run_id));
   }
 
   /** Newest first. */
   ids(): string[] {
-    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
-    return names
+    return namesIn(this.folder)
       .filter((id) => RUN_ID.test(id) && existsSync(join(this.folder, id, "run.json")))
       .sort()
       .reverse();
@@ -94,5 +101,31 @@ export class RunStore {
 
   trace({ run_id }: Run, { trace_id }: Result): Trace {
     return readStored(join(this.folder, run_id, "traces", `${trace_id}.json`));
+  }
+
+  /** The trace ids of the attempts that have a step or a result. */
+  begun({ run_id }: Run): Set<string> {
+    const names = [join(this.folder, run_id, "results"), this.live(run_id).folder].flatMap(namesIn);
+    return new Set(names.map((name) => name.replace(/\.jsonl?$/, "")));
+  }
+
+  /** Changes when any file of the attempt does. */
+  stamp({ run_id }: Run, trace_id: string): string {
+    const paths = [this.live(run_id).stepsPath(trace_id), ...this.#outcomePaths(run_id, trace_id)];
+    const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
+    return stats.map((each) => `${each?.size} ${each?.mtimeMs}`).join();
+  }
+
+  /** Once both files are there. From a remote worker they may come in either order. */
+  outcome({ run_id }: Run, trace_id: string): Outcome | undefined {
+    const [result, trace] = this.#outcomePaths(run_id, trace_id);
+    return existsSync(result) && existsSync(trace)
+      ? { result: readStored(result), trace: readStored(trace) }
+      : undefined;
+  }
+
+  #outcomePaths(run_id: string, trace_id: string): [result: string, trace: string] {
+    const within = (part: string): string => join(this.folder, run_id, part, `${trace_id}.json`);
+    return [within("results"), within("traces")];
   }
 }

@@ -42,10 +42,9 @@ function matches({ tool, arguments: wanted = {} }: CallPattern, name: string, ar
   return tool === name && Object.entries(wanted).every(isAmong);
 }
 
-function stepOf({ tool, args, timestamp, durationMs, result, error }: Call, index: number): Step {
+function stepOf({ tool, args, timestamp, durationMs, result, error }: Call): Omit<Step, "step_id"> {
   const denial = error?.code === "forbidden" ? error.message : null;
   return {
-    step_id: index + 1,
     step_type: "tool_call",
     timestamp,
     duration_ms: durationMs,
@@ -63,6 +62,7 @@ export class Sandbox implements Dispatcher {
   readonly tools: readonly Tool[];
   readonly calls: Call[] = [];
   onStep: ((step: Step) => void) | undefined;
+  readonly #steps: Step[] = [];
   readonly #state = mkdtempSync(join(tmpdir(), "assetwright-bench-"));
   readonly #inner: Dispatcher;
   readonly #everyTool: readonly Tool[];
@@ -141,8 +141,19 @@ export class Sandbox implements Dispatcher {
       throw call.error;
     } finally {
       call.durationMs = Math.round(performance.now() - started);
-      this.onStep?.(stepOf(call, this.calls.length - 1));
+      this.#addStep(stepOf(call));
     }
+  }
+
+  /** Records what the agent said before its next calls. */
+  remark(reasoning: string): void {
+    this.#addStep({ step_type: "reasoning", timestamp: new Date().toISOString(), reasoning });
+  }
+
+  #addStep(content: Omit<Step, "step_id">): void {
+    const step = { step_id: this.#steps.length + 1, ...content };
+    this.#steps.push(step);
+    this.onStep?.(step);
   }
 
   #number(created: Structured): void {
@@ -186,7 +197,7 @@ export class Sandbox implements Dispatcher {
   }
 
   steps(): Step[] {
-    return this.calls.map(stepOf);
+    return [...this.#steps];
   }
 
   async close(): Promise<void> {

@@ -10,6 +10,7 @@ import { type BatchOptions, budgetOf, runBatch } from "./batch.js";
 import { Catalogue, type InstanceRef, type Selection } from "./catalogue.js";
 import { compare } from "./compare.js";
 import { BUNDLED_ROOT } from "./corpus.js";
+import { Follower } from "./follower.js";
 import { attemptsOf, fingerprintOf, hashesOf, planRun, type RunContents, unscored } from "./plan.js";
 import {
   type ClearReport,
@@ -22,6 +23,7 @@ import {
 } from "./reports.js";
 import type {
   Comparison,
+  Dataset,
   EnvironmentRow,
   Fingerprint,
   ReportFormat,
@@ -100,6 +102,10 @@ export class Benchmark {
     return this.#catalogue.environments();
   }
 
+  dataset(environments = this.listEnvironments()): Dataset {
+    return this.#catalogue.dataset(environments);
+  }
+
   /** `hash` changes with the question, its answer or its environment, so it can key a cache. */
   instances(selection: Selection): { task_id: string; seed: number; hash: string }[] {
     const instances = this.#catalogue.instances(selection);
@@ -140,11 +146,31 @@ export class Benchmark {
   /** Checks a request, stores its plan and gives its id. `resume` does the work, perhaps in another process. */
   prepare(request: RunRequest): string {
     if (request.resume === undefined) return this.#create(request, this.#adapter(request)).run_id;
-    const fixed = (["adapter", "skill", "split", "qcat", "role", "task_id", "limit", "repeats"] as const).find(
-      (key) => request[key] !== undefined,
-    );
+    const fixed = (
+      ["adapter", "skill", "split", "qcat", "role", "task_id", "instances", "limit", "repeats"] as const
+    ).find((key) => request[key] !== undefined);
     if (fixed) throw new ToolError("invalid_arguments", `A resumed run keeps its own ${fixed}, so leave that out.`);
     return this.#open(request.resume).run_id;
+  }
+
+  /** Notes whose job is to make a prepared run, so that it can be followed. Gives the facts to store with that job. */
+  assign(run_id: string, user: string): Record<"run_id" | "adapter" | "task_id" | "env_id", string | null> {
+    const { attempts, fingerprint } = this.#open(run_id);
+    this.#store.live(run_id).setJobUser(user);
+    const first = attempts[0]!;
+    const task = attempts.every(({ task_id }) => task_id === first.task_id)
+      ? this.#catalogue.instance(first).task
+      : null;
+    return {
+      run_id,
+      adapter: fingerprint.adapter,
+      task_id: task?.task_id ?? null,
+      env_id: task?.environment_id ?? null,
+    };
+  }
+
+  follow(run_id: string): Follower {
+    return new Follower(this.#store, this.#open(run_id));
   }
 
   async run(request: RunRequest & Watch): Promise<Summary> {
@@ -293,7 +319,10 @@ export class Benchmark {
       results.set(outcome.result.trace_id, outcome.result);
       options.onProgress?.(++done, attempts.length, outcome.result);
     };
-    await runBatch(this.#catalogue, { ...options, adapter, skill: skill ?? undefined, work, onOutcome });
+    const live = this.#store.readOnly ? undefined : this.#store.live(run_id);
+    const make = (): Promise<void> =>
+      runBatch(this.#catalogue, { ...options, adapter, skill: skill ?? undefined, work, live, onOutcome });
+    await (live ? live.whileMaking(make) : make());
     return attempts.flatMap(({ task_id, seed, repeat }) => results.get(traceId(task_id, seed, repeat)) ?? []);
   }
 }

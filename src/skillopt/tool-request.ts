@@ -25,6 +25,9 @@ const ENDINGS: Record<string, RegExp> = {
   skill_init: /\.md$/i,
 };
 
+/** In the state folder: who called what, and each user's jobs. */
+const PRIVATE_RECORDS = ["audit", "jobs", "jobs.journal"];
+
 /** With links followed, as far as the path exists. */
 function realPath(path: string): string {
   if (existsSync(path)) return realpathSync(path);
@@ -44,14 +47,21 @@ function projectOf({ SKILLOPT_REPO: repo }: Environment): string | undefined {
   throw new ToolError("bad_settings", `SKILLOPT_REPO is ${quote(repo)}, which does not exist.`);
 }
 
-function reachOf(roots: string[]): Required<Reach> {
+const isWithin = (path: string, root: string): boolean => `${path}${sep}`.startsWith(join(root, sep));
+
+function reachOf(roots: string[], state: string): Required<Reach> {
   const allowed = roots.map(realPath);
+  // In lower case, since many disks take any case for the same name.
+  const closed = PRIVATE_RECORDS.map((name) => realPath(join(state, name)).toLowerCase());
   return {
     roots,
     check(path, what) {
       const real = realPath(path);
-      if (!allowed.some((root) => `${real}${sep}`.startsWith(join(root, sep)))) {
+      if (!allowed.some((root) => isWithin(real, root))) {
         throw new ToolError("forbidden", `${what} must be inside the project, the workspace or the state folder.`);
+      }
+      if (closed.some((records) => isWithin(real.toLowerCase(), records))) {
+        throw new ToolError("forbidden", `${what} may not be in the audit trail or the records of jobs.`);
       }
       if (existsSync(real) && ENDINGS[what]?.test(real) === false) {
         throw new ToolError("forbidden", `${what} must be Markdown for a skill, YAML for a config, or JSON for data.`);
@@ -61,7 +71,7 @@ function reachOf(roots: string[]): Required<Reach> {
 }
 
 export function toolReach({ workspace, state }: Site, env: Environment): Required<Reach> {
-  return reachOf([projectOf(env) ?? [], workspace, state, PACKAGE_ROOT].flat());
+  return reachOf([projectOf(env) ?? [], workspace, state, PACKAGE_ROOT].flat(), state);
 }
 
 /** As `config` takes them. The project's own, or else the workspace's and those that ship. */
@@ -135,7 +145,8 @@ export function toolRequest(
   const usual = join(site.state, "skillopt", `${job}_${digest([config.file, decisive, subject])}`);
   const out_root = settings?.out_root ? resolve(projectOf(env) ?? site.state, settings.out_root) : usual;
   // The package may be read, but only its outputs written, and only where it stands in for a project.
-  reachOf([projectOf(env) ?? join(PACKAGE_ROOT, "outputs"), site.workspace, site.state]).check(out_root, "out_root");
+  const writable = [projectOf(env) ?? join(PACKAGE_ROOT, "outputs"), site.workspace, site.state];
+  reachOf(writable, site.state).check(out_root, "out_root");
   if (
     reach.roots.map(realPath).includes(realPath(out_root)) ||
     (existsSync(out_root) && !statSync(out_root).isDirectory())

@@ -1,14 +1,25 @@
 /** The work of `run_benchmark`, in its own process. */
 import type { BatchOptions } from "../benchmark/batch.js";
-import type { JobMain } from "../jobs/job.js";
+import { requireScored } from "../benchmark/reports.js";
+import type { Failure, JobMain } from "../jobs/job.js";
+import { ToolError } from "../registry/errors.js";
 import { openBenchmark } from "./open-benchmark.js";
 
-export const run: JobMain<BatchOptions & { run_id: string }> = (
-  { run_id, ...limits },
-  { site, env, signal, progress },
-) =>
-  openBenchmark({ ...site, env }).resume(run_id, {
+export type BenchmarkJob =
+  /** With `needsScore`, a run in which nothing is scored has failed, as it has for `run_task`. */
+  | (BatchOptions & { run_id: string; needsScore?: boolean })
+  /** No run could be prepared, and the job only records why. */
+  | { refusal: Failure };
+
+export const run: JobMain<BenchmarkJob> = async (input, { site, env, signal, progress }) => {
+  if ("refusal" in input) throw new ToolError(input.refusal.code, input.refusal.message);
+  const { run_id, needsScore, ...limits } = input;
+  const benchmark = openBenchmark({ ...site, env });
+  const summary = await benchmark.resume(run_id, {
     ...limits,
     signal,
     onProgress: (done, total) => progress(`${done} of ${total} attempts in ${run_id}`),
   });
+  if (needsScore) requireScored(benchmark.report(run_id, "json").results);
+  return summary;
+};

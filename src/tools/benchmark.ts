@@ -14,8 +14,11 @@ import {
   validationShape,
 } from "../benchmark/results.js";
 import type { Benchmark } from "../benchmark/service.js";
+import type { JobSpec } from "../jobs/job.js";
 import { defineJobTool } from "../jobs/tool.js";
+import { ToolError } from "../registry/errors.js";
 import {
+  abridged,
   anyObject,
   choice,
   flag,
@@ -29,7 +32,9 @@ import {
   text,
   withDefault,
 } from "../registry/schema.js";
+import { cutText } from "../registry/shorten.js";
 import { defineTool, MAX_LIMIT, paged, type Tool, type ToolContext } from "../registry/tool.js";
+import type { BenchmarkJob } from "./benchmark-job.js";
 import { lazily } from "./shared.js";
 
 const service = lazily(() => import("./open-benchmark.js"));
@@ -67,15 +72,17 @@ const listTasks = defineTool({
     count: integer(),
     tasks: paged(record(taskRowShape), MAX_LIMIT),
     envs: optional(list(record(environmentShape))),
+    dataset: optional(anyObject()),
   },
   async run(args, context) {
     const benchmark = await benchmarkOf(context);
     const { tasks, ...rest } = benchmark.listTasks(args);
     const version = tasks.map(({ task_id }) => task_id).join();
+    const envs = args.envs && benchmark.listEnvironments();
     return {
       ...rest,
       tasks: Object.assign(tasks, { version }),
-      ...(args.envs && { envs: benchmark.listEnvironments() }),
+      ...(envs && { envs, dataset: benchmark.dataset(envs) }),
     };
   },
 });
@@ -97,6 +104,18 @@ const runTask = defineTool({
   },
 });
 
+const LONGEST_FACT = 200;
+
+function jobOf(input: BenchmarkJob, about: JobSpec["about"]): JobSpec {
+  return { module: new URL("./benchmark-job.js", import.meta.url), input, about };
+}
+
+/** As upstream has it, what is wrong with a single task is told in its job's record. */
+function refusedJob({ code, message }: ToolError, facts: Record<string, string | undefined>): JobSpec {
+  const about = Object.entries(facts).map(([key, fact]) => [key, fact ? cutText(fact, LONGEST_FACT) : null]);
+  return jobOf({ refusal: { code, message } }, Object.fromEntries(about));
+}
+
 const runBenchmark = defineJobTool({
   ...common,
   name: "run_benchmark",
@@ -114,20 +133,30 @@ const runBenchmark = defineJobTool({
       repeats: count(16),
       concurrency: count(32),
       resume: text("A run_id."),
+      task: abridged(record(instance), "Just one, as run_task names it."),
     }),
   },
   output: { ...summaryShape, ...dryRunShape },
   async run(args, context, startJob) {
-    const { skill_file, max_cost, concurrency } = args;
+    const { skill_file, max_cost, concurrency, task, adapter = "direct_qa" } = args;
     const [benchmark, { readSkillWithin }] = await Promise.all([
       benchmarkOf(context, true),
       import("../benchmark/skill.js"),
     ]);
-    const request = { ...args, skill: skill_file && readSkillWithin(context.site, skill_file) };
+    const skill = skill_file && readSkillWithin(context.site, skill_file);
+    const request = { ...args, skill, instances: task && [task] };
     if (args.dry_run) return benchmark.dryRun(request);
-    const run_id = benchmark.prepare(request);
-    const module = new URL("./benchmark-job.js", import.meta.url);
-    return { run_id, ...(await startJob({ module, input: { run_id, max_cost, concurrency } })) };
+    let run_id: string;
+    try {
+      // A task brings its own split, yet asking for one that is locked is still refused.
+      if (task) benchmark.listTasks({ split: args.split });
+      run_id = benchmark.prepare(request);
+    } catch (error) {
+      if (!task || !(error instanceof ToolError)) throw error;
+      return startJob(refusedJob(error, { task_id: task.task_id, env_id: task.env_id, adapter }));
+    }
+    const input = { run_id, max_cost, concurrency, needsScore: task !== undefined };
+    return { run_id, ...(await startJob(jobOf(input, benchmark.assign(run_id, context.caller.userId)))) };
   },
 });
 

@@ -1,0 +1,99 @@
+/**
+ * A run's `live/` folder, by which another process follows it: who is making it, and the steps of each attempt so far.
+ * Nothing here is needed to open the run, and a file that is left behind does no harm.
+ */
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { parseObject } from "../agent/model.js";
+import { announce, knock } from "../jobs/presence.js";
+import { writeAtomically } from "../state/files.js";
+import type { Step, Trace } from "./trace.js";
+
+const VERSION = 1;
+
+/** One try at an attempt, which its `start_time` tells from any other. */
+export type Try = Pick<Trace, "start_time" | "steps">;
+
+export class LiveFolder {
+  readonly folder: string;
+
+  constructor(runFolder: string) {
+    this.folder = join(runFolder, "live");
+  }
+
+  stepsPath(trace_id: string): string {
+    return join(this.folder, `${trace_id}.jsonl`);
+  }
+
+  /** A write that fails must not cost an attempt that is paid for. The file ends there, and the trace has the rest. */
+  recorder(trace_id: string, start_time: string): (step: Step) => void {
+    const path = this.stepsPath(trace_id);
+    let state: "new" | "begun" | "broken" = "new";
+    return (step) => {
+      if (state === "broken") return;
+      try {
+        if (state === "new") {
+          mkdirSync(this.folder, { recursive: true });
+          writeFileSync(path, `${JSON.stringify({ version: VERSION, start_time })}\n`);
+        }
+        appendFileSync(path, `${JSON.stringify(step)}\n`);
+        state = "begun";
+      } catch {
+        state = "broken";
+      }
+    };
+  }
+
+  steps(trace_id: string): Try | undefined {
+    const [head, ...steps] = this.#records(this.stepsPath(trace_id));
+    return head && { start_time: String(head.start_time), steps: steps as unknown as Step[] };
+  }
+
+  forget(trace_id: string): void {
+    rmSync(this.stepsPath(trace_id), { force: true });
+  }
+
+  /** The run is now the work of one of this user's jobs. */
+  setJobUser(user: string): void {
+    this.#write("job.json", { user });
+  }
+
+  jobUser(): string | undefined {
+    return this.#records(join(this.folder, "job.json"))[0]?.user as string | undefined;
+  }
+
+  /** Names a socket that closes however this process ends, so a run that was killed is never taken to be going on. */
+  async whileMaking<T>(work: () => Promise<T>): Promise<T> {
+    const presence = await announce(() => undefined).catch(() => undefined);
+    try {
+      if (presence) this.#write("process.json", { owner: presence.owner });
+      return await work();
+    } finally {
+      presence?.close();
+      rmSync(join(this.folder, "process.json"), { force: true });
+    }
+  }
+
+  /** By a process on this machine. */
+  isBeingMade(): Promise<boolean> {
+    return knock(String(this.#records(join(this.folder, "process.json"))[0]?.owner));
+  }
+
+  #write(name: string, content: object): void {
+    writeAtomically(join(this.folder, name), `${JSON.stringify({ version: VERSION, ...content })}\n`);
+  }
+
+  /** The whole lines of a file, the first of which has its version. None if it is gone, or is a later release's. */
+  #records(path: string): Record<string, unknown>[] {
+    let lines: string[];
+    try {
+      lines = readFileSync(path, "utf8").split("\n").slice(0, -1);
+    } catch {
+      return [];
+    }
+    const records = lines.map((line) => parseObject(line));
+    const damaged = records.indexOf(undefined);
+    const sound = (damaged === -1 ? records : records.slice(0, damaged)) as Record<string, unknown>[];
+    return sound[0]?.version === VERSION ? sound : [];
+  }
+}

@@ -1,0 +1,136 @@
+/** The routes that read stored runs. Runs are the team's, so whoever may run the benchmark reads them all. */
+import {
+  attemptShape,
+  comparisonShape,
+  REPORT_FORMATS,
+  REPORT_LISTS,
+  scoreShape,
+  summaryShape,
+} from "../../benchmark/results.js";
+import { messageOf } from "../../registry/errors.js";
+import {
+  anyObject,
+  choice,
+  flag,
+  integer,
+  list,
+  nullable,
+  optional,
+  partial,
+  record,
+  text,
+  withDefault,
+} from "../../registry/schema.js";
+import type { Arguments, Notes, Structured } from "../../registry/tool.js";
+import { HttpError } from "../errors.js";
+import type { Exchange } from "../exchange.js";
+import type { Services } from "../pipeline.js";
+import type { Route } from "../route.js";
+import { callTool } from "../tools.js";
+import { callWhole, readQuery, resultOf, tagged } from "./shared.js";
+import { RunWatch } from "./watch.js";
+
+type Format = keyof typeof REPORT_LISTS;
+
+const runShape = {
+  ...summaryShape,
+  status: choice(["queued", "running", "completed", "incomplete"], "An incomplete run can be resumed."),
+  results: list(
+    record({ status: choice(["scored", "provider_error", "budget"]), ...partial(scoreShape), ...attemptShape }),
+  ),
+};
+
+const { trace_id, run_id, task_id, seed, role, environment_id, adapter_name, model_name } = attemptShape;
+const { prompt_tokens, completion_tokens, total_tokens, cost_estimate_usd } = attemptShape;
+const traceShape = {
+  ...{ trace_id, run_id, task_id, seed, role, environment_id, adapter_name },
+  query_text: text(),
+  steps: list(
+    record({
+      step_id: integer(),
+      step_type: choice(["reasoning", "tool_call", "final_answer"]),
+      timestamp: text(),
+      ...partial({
+        duration_ms: integer(),
+        reasoning: text(),
+        tool_call: anyObject("tool_name and arguments."),
+        observation: anyObject("content, error, permission_denied and denial_reason."),
+      }),
+    }),
+  ),
+  final_answer: nullable(text()),
+  start_time: text(),
+  end_time: text(),
+  ...{ model_name, prompt_tokens, completion_tokens, total_tokens, cost_estimate_usd },
+  hard_fail: flag(),
+  hard_fail_reason: scoreShape.hard_fail_reason,
+  withheld: optional(flag("A test task's trace shows only the names of the tools called.")),
+};
+
+const traceQuery = partial({ task_id: text(), seed: integer(undefined, { minimum: 0 }) });
+const reportQuery = { format: withDefault(choice(REPORT_FORMATS), "json") };
+
+/** The report in one piece, with its list back under its own name. */
+async function wholeReport(exchange: Exchange, format: Format, which: Arguments = {}): Promise<Structured> {
+  const args = { run_id: exchange.params.id, format, ...which };
+  type Report = Notes & { payload: object; items: unknown[] };
+  const { notes, payload, items } = await callWhole<Report>(exchange, "get_run_report", args);
+  return { notes, ...payload, [REPORT_LISTS[format]]: items };
+}
+
+function formatOf(exchange: Exchange): Format {
+  try {
+    return readQuery(exchange, reportQuery).format;
+  } catch (error) {
+    throw new HttpError(400, "invalid_arguments", messageOf(error));
+  }
+}
+
+export function reportRoutes({ shared }: Services): Route[] {
+  return [
+    {
+      method: "GET",
+      path: "/v1/runs/{id}",
+      doc: { ...tagged, summary: "Get a run, with each attempt's result", result: resultOf(runShape) },
+      async handle(exchange) {
+        const run = await wholeReport(exchange, "json");
+        if (run.status === "completed") return run;
+        const { underWay } = await (await RunWatch.open(shared.keeper, exchange.params.id!)).standing();
+        // It may have ended since it was read.
+        return underWay ? { ...run, status: underWay } : wholeReport(exchange, "json");
+      },
+    },
+    {
+      method: "GET",
+      path: "/v1/runs/{id}/trace",
+      doc: { ...tagged, summary: "Get the first trace that matches", query: traceQuery, result: resultOf(traceShape) },
+      handle: (exchange) => wholeReport(exchange, "trace", readQuery(exchange, traceQuery)),
+    },
+    {
+      method: "GET",
+      path: "/v1/runs/{id}/report",
+      doc: {
+        ...tagged,
+        summary: "Report on a run",
+        query: reportQuery,
+        result: resultOf({ run_id, format: choice(REPORT_FORMATS), payload: anyObject() }),
+      },
+      async handle(exchange) {
+        const format = formatOf(exchange);
+        const { notes, ...payload } = await wholeReport(exchange, format);
+        return { notes, run_id: exchange.params.id, format, payload };
+      },
+    },
+    {
+      method: "POST",
+      path: "/v1/compare",
+      doc: {
+        ...tagged,
+        summary: "Say how much better run b is than run a",
+        body: record({ run_a: text(), run_b: text() }).json,
+        result: resultOf(comparisonShape),
+      },
+      handle: async (exchange) => callTool(exchange, "compare_runs", await exchange.json()),
+    },
+  ];
+}
