@@ -1,9 +1,18 @@
 /** Takes keys out of text that came from somewhere else. */
+import { unescape as percentDecoded } from "node:querystring";
 import type { Environment } from "./environment.js";
 
 const HIDDEN = "[hidden]";
 /** Local servers take placeholders such as "none" for a key, and hiding those would garble ordinary words. */
 const SHORTEST_SECRET = 8;
+
+/** A variable's value, and the secrets within it: each key of `key:role,key:role`, or the password of an address. */
+function secretsIn(name: string, value = ""): string[] {
+  if (/(^|_)KEYS$/i.test(name)) return [value, ...value.split(/[,\n]/).map((entry) => entry.split(":")[0]!)];
+  if (/(^|_)(KEY|TOKEN|SECRET|PASSWORD)$/i.test(name)) return [value];
+  const password = /_UR[LI]$/i.test(name) && URL.canParse(value) ? new URL(value).password : "";
+  return [password, percentDecoded(password)];
+}
 
 export class Secrets {
   readonly #spellings: string[];
@@ -15,8 +24,7 @@ export class Secrets {
   }
 
   static of(env: Environment): Secrets {
-    const names = Object.keys(env).filter((name) => /(^|_)(KEYS?|TOKEN|SECRET|PASSWORD)$/i.test(name));
-    return new Secrets(names.map((name) => env[name]));
+    return new Secrets(Object.entries(env).flatMap(([name, value]) => secretsIn(name, value)));
   }
 
   hide(text: string): string {

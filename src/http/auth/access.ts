@@ -1,7 +1,27 @@
-import type { Environment } from "../../registry/environment.js";
+/** Puts sign-in together from the settings. */
+import { type Environment, variable } from "../../registry/environment.js";
 import { SCOPES, type Scope } from "../../registry/tool.js";
 import type { Log } from "../log.js";
+import { listOf } from "../settings.js";
+import { ApiKeys } from "./api-keys.js";
+import { DemoIssuer } from "./demo/issuer.js";
+import { demoRoutes } from "./demo/routes.js";
+import { Gate } from "./gate.js";
 import type { Access, Identity } from "./identity.js";
+import type { Issuer } from "./issuer.js";
+import { PageLogin } from "./login.js";
+import { loginRoutes } from "./login-routes.js";
+import { RateLimit } from "./rate.js";
+import { badToken } from "./refusals.js";
+import { RemoteIssuer } from "./remote-issuer.js";
+import { ProtectedResource } from "./resource.js";
+import { sessionRoutes } from "./session-routes.js";
+import { Sessions } from "./sessions.js";
+import { count, readDemoSettings, readIssuer, readSessionSettings, readTokenRules } from "./settings.js";
+import { type Grant, Verifier } from "./verifier.js";
+
+/** They ask for an ID token and a refresh token, and open nothing here. */
+const OPENID_SCOPES = ["openid", "offline_access"];
 
 export interface AccessOptions {
   env: Environment;
@@ -11,16 +31,62 @@ export interface AccessOptions {
   scopes: readonly Scope[] | undefined;
 }
 
-export function openAccess({ scopes = SCOPES }: AccessOptions): Access {
-  const local: Identity = { caller: { userId: "local", scopes, since: new Date().toISOString() } };
+function securitySchemes(issuer: Issuer | undefined, hasKeys: boolean, base: string): Record<string, object> {
+  const description = `An access token from ${issuer?.nameAt(base)}.`;
   return {
-    isOpen: true,
-    loopbackOnly: "no authentication is set",
-    routes: [],
-    securitySchemes: () => ({}),
-    identify: () => local,
-    identifyWith: async () => local,
-    challenge: () => ({}),
-    close: async () => undefined,
+    ...(issuer && { bearer: { type: "http", scheme: "bearer", bearerFormat: "JWT", description } }),
+    ...(hasKeys && { apiKey: { type: "apiKey", in: "header", name: "X-API-Key" } }),
+  };
+}
+
+export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOptions): Access {
+  const remote = readIssuer(env, demoAuth);
+  const demo = demoAuth ? new DemoIssuer(readDemoSettings(env), log) : undefined;
+  const issuer: Issuer | undefined = remote ? new RemoteIssuer(remote, log) : demo;
+  const verifier = issuer && new Verifier(issuer, readTokenRules(env, demoAuth), scopes);
+  const keyList = variable(env, "API_KEYS");
+  const keys = keyList === undefined ? undefined : new ApiKeys(keyList, scopes, log);
+  const isOpen = !issuer && !keys;
+  const local: Identity | undefined = isOpen
+    ? { caller: { userId: "local", scopes, since: new Date().toISOString() } }
+    : undefined;
+
+  async function verify(token: string): Promise<Grant> {
+    if (verifier) return verifier.verify(token);
+    if (local) return { ...local, expiresAt: Infinity };
+    throw badToken("cannot be checked, since this server has no issuer. Send an API key with each request");
+  }
+
+  const settings = readSessionSettings(env);
+  const refresher = issuer && verifier && { issuer, verifier, heartbeatSeconds: settings.heartbeatSeconds, log };
+  const sessions = new Sessions(settings, verify, refresher, log);
+  const loginScopes = listOf(variable(env, "LOGIN_SCOPES") ?? [...OPENID_SCOPES, ...scopes].join());
+  const resource = new ProtectedResource(
+    issuer,
+    loginScopes.filter((scope) => !OPENID_SCOPES.includes(scope)),
+  );
+  const requests = new RateLimit(count(env, "RATE_LIMIT_PER_MIN", 0) ?? (isOpen ? 0 : 10_000), "requests");
+  const failures = new RateLimit(count(env, "FAILED_SIGN_INS_PER_MIN", 0) ?? 100, "failed sign-ins from one address");
+  const gate = new Gate({ local, keys, verifier, sessions, resource, requests, failures });
+  const parameters = new URLSearchParams(variable(env, "LOGIN_PARAMETERS"));
+  const login =
+    refresher &&
+    new PageLogin({ ...refresher, sessions, scopes: loginScopes, parameters, admit: (user) => gate.count(user) });
+  const mode = issuer ? "issuer" : keys ? "keys" : "open";
+
+  return {
+    isOpen,
+    loopbackOnly: demo ? "the demo issuer's passwords are public" : isOpen ? "no authentication is set" : undefined,
+    routes: [
+      ...resource.routes,
+      ...sessionRoutes(gate, sessions, isOpen),
+      ...loginRoutes(gate, login, { mode, demo: demoAuth, accepts_keys: keys !== undefined }),
+      ...(demo && verifier ? demoRoutes(demo, gate, verifier) : []),
+    ],
+    securitySchemes: (base) => securitySchemes(issuer, keys !== undefined, base),
+    identify: (exchange) => gate.identify(exchange),
+    identifyWith: (exchange, body) => gate.identifyWith(exchange, body),
+    challenge: (exchange, scope) => (isOpen ? {} : resource.forbidden(exchange, scope)),
+    close: async () => sessions.close(),
   };
 }

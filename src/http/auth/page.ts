@@ -1,0 +1,29 @@
+/** The frame of the few pages that sign-in shows by itself. They run no script. */
+import { type Content, html, Markup } from "../../views/markup.js";
+
+const STYLE = new Markup(
+  `:root{color-scheme:light dark;font:1rem/1.5 system-ui,sans-serif}
+*{box-sizing:border-box}
+main{max-width:26rem;margin:8vh auto;padding:0 .75rem;overflow-wrap:anywhere}
+h1{font-size:1.5rem;line-height:1.25}
+label{display:block;margin-top:1rem;font-weight:600}
+input,button{width:100%;min-height:2.75rem;padding:.5rem .75rem;font:inherit;border-radius:.375rem}
+input{border:1px solid GrayText}
+button{margin:1.5rem 0 .5rem;border:0;background:#1d5fb4;color:#fff;font-weight:600;cursor:pointer}
+:focus-visible{outline:3px solid #3b82f6;outline-offset:2px}
+aside,[role=alert]{padding:.5rem .75rem;border-left:4px solid #b7791f;background:#b7791f22}
+[role=alert]{border-color:#d13438;background:#d1343822}
+ul{padding-left:1.25rem}`,
+);
+
+export function signInPage(title: string, body: Content): string {
+  return html`<!doctype html><html lang="en"><head><meta charset="utf-8">
+    <meta name="viewport" content="width=device-width,initial-scale=1">
+    <title>${title} · assetwright</title><style>${STYLE}</style></head>
+    <body><main><h1>${title}</h1>${body}</main></body></html>`.source;
+}
+
+export function failurePage(message: string, base: string): string {
+  const body = html`<p role="alert">${message}</p><p><a href="${base}/">Back to assetwright</a></p>`;
+  return signInPage("You are not signed in", body);
+}

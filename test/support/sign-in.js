@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { ask } from "./http.js";
+
+export const PASSWORDS = { admin_user: "admin_pass", limited_user: "limited_pass" };
+
+export const bearer = (token) => ({ authorization: `Bearer ${token}` });
+
+export const postForm = (url, fields, headers) => ask(url, { method: "POST", body: new URLSearchParams(fields), headers });
+
+/** The demo issuer's reply to the password grant: `{access_token, refresh_token, …}`. */
+export async function demoTokens(url, username = "admin_user", more = {}) {
+  const fields = { grant_type: "password", username, password: PASSWORDS[username], ...more };
+  const { status, body } = await postForm(`${url}/token`, fields);
+  assert.equal(status, 200);
+  return body;
+}
+
+/** Hands tokens to POST /sessions, and gives the secret. */
+export async function openSession(url, tokens) {
+  const { status, body } = await ask(`${url}/sessions`, { json: tokens });
+  assert.equal(status, 200, body.detail);
+  return body.session_id;
+}
+
+/** As much of a browser as a sign-in needs: cookies, redirects and forms. */
+export class Browser {
+  cookies = new Map();
+  /** Every reply, for checks on what a browser gets to see. */
+  seen = [];
+
+  get cookie() {
+    return [...this.cookies].map((pair) => pair.join("=")).join("; ");
+  }
+
+  async ask(url, options = {}) {
+    const reply = await ask(url, { ...options, headers: { cookie: this.cookie, ...options.headers } });
+    for (const line of reply.headers.getSetCookie()) {
+      const [, name, value] = /^([^=]+)=([^;]*)/.exec(line);
+      if (value) this.cookies.set(name, value);
+      else this.cookies.delete(name);
+    }
+    this.seen.push(reply);
+    return { ...reply, url: String(url) };
+  }
+
+  /** Follows redirects, and submits each form with `fields`, until the next address starts with `end`. Gives that. */
+  async signIn(start, fields, end) {
+    const decoded = (text) => text.replace(/&#(\d+);/g, (_, code) => String.fromCharCode(code));
+    let reply = await this.ask(start);
+    for (let step = 0; step < 12; step++) {
+      const location = reply.headers.get("location");
+      const action = location ?? /<form[^>]* action="([^"]+)"/.exec(reply.text)?.[1];
+      assert.ok(action, `The sign-in stopped with ${reply.status}: ${reply.text}`);
+      const next = new URL(decoded(action), reply.url);
+      if (location && next.href.startsWith(end)) return next;
+      const hidden = [...reply.text.matchAll(/type="hidden" name="(\w+)" value="([^"]*)"/g)];
+      const body = new URLSearchParams([...hidden.map(([, name, value]) => [name, decoded(value)]), ...fields]);
+      reply = await this.ask(next, location ? {} : { method: "POST", body });
+    }
+    assert.fail("The sign-in went round in circles.");
+  }
+}
+
+export const demoFields = (username = "admin_user") => Object.entries({ username, password: PASSWORDS[username] });
+
+/** A browser that has been through the page's sign-in. Send its `cookie` as the Cookie header. */
+export async function signedInBrowser(url, fields = demoFields()) {
+  const browser = new Browser();
+  const reply = await browser.ask(await browser.signIn(`${url}/auth/login`, fields, `${url}/auth/callback`));
+  assert.equal(reply.headers.get("location"), `${url}/`, reply.text);
+  return browser;
+}
