@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
 import { ask } from "./http.js";
 
 export const PASSWORDS = { admin_user: "admin_pass", limited_user: "limited_pass" };
@@ -69,4 +70,21 @@ export async function signedInBrowser(url, fields = demoFields()) {
   const reply = await browser.ask(await browser.signIn(`${url}/auth/login`, fields, `${url}/auth/callback`));
   assert.equal(reply.headers.get("location"), `${url}/`, reply.text);
   return browser;
+}
+
+/** A tool call at /mcp/streamable: `{status, body, result}`. */
+export async function callWithSession(url, secret, name, args = {}, headers = {}) {
+  const json = { jsonrpc: "2.0", id: 1, method: "tools/call", params: { name, arguments: args } };
+  const sent = { "x-session-id": secret, "mcp-protocol-version": "2025-11-25", accept: "application/json", ...headers };
+  const reply = await ask(`${url}/mcp/streamable`, { json, headers: sent });
+  return { ...reply, result: reply.body.result };
+}
+
+/** Waits for `check` to give something, and gives that. */
+export async function eventually(check) {
+  for (const end = Date.now() + 20_000; Date.now() < end; await sleep(40)) {
+    const value = await check();
+    if (value) return value;
+  }
+  assert.fail(`This never came true: ${check}`);
 }

@@ -34,7 +34,10 @@ export interface AccessOptions {
 function securitySchemes(issuer: Issuer | undefined, hasKeys: boolean, base: string): Record<string, object> {
   const description = `An access token from ${issuer?.nameAt(base)}.`;
   return {
-    ...(issuer && { bearer: { type: "http", scheme: "bearer", bearerFormat: "JWT", description } }),
+    ...(issuer && {
+      bearer: { type: "http", scheme: "bearer", bearerFormat: "JWT", description },
+      session: { type: "apiKey", in: "header", name: "X-Session-ID", description: "The secret from POST /sessions." },
+    }),
     ...(hasKeys && { apiKey: { type: "apiKey", in: "header", name: "X-API-Key" } }),
   };
 }

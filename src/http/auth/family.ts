@@ -26,8 +26,7 @@ export class TokenFamily extends EventEmitter<{ refresh: []; end: [why: string] 
   refreshCount = 0;
   lastRefreshedAt: string | null = null;
   refreshExpiresAt: number | null = null;
-  /** The refresh token that it started with is spent. */
-  hasRotated = false;
+  #hasRotated = false;
   /** Why it ended, once it has. */
   #ended: string | undefined;
   #refreshToken: string | undefined;
@@ -47,6 +46,11 @@ export class TokenFamily extends EventEmitter<{ refresh: []; end: [why: string] 
     this.#beatIn(this.#nextBeat());
   }
 
+  /** Whether the issuer has retired, or may be retiring, the refresh token that it started with. */
+  get hasSpentFirstToken(): boolean {
+    return this.#hasRotated || this.#pending !== undefined;
+  }
+
   /** Resolves once the access token is good. */
   async renew(): Promise<void> {
     if (!this.#ended && Date.now() >= this.grant.expiresAt) {
@@ -63,7 +67,7 @@ export class TokenFamily extends EventEmitter<{ refresh: []; end: [why: string] 
     this.emit("end", why);
   }
 
-  /** Tells the issuer too, if it can be reached. */
+  /** Tells the issuer that the login is over, if it can be reached. Never rejects. */
   async revoke(): Promise<void> {
     await this.#pending;
     if (!this.#refreshToken) return;
@@ -73,7 +77,7 @@ export class TokenFamily extends EventEmitter<{ refresh: []; end: [why: string] 
   /** An issuer that does not rotate sends no refresh token, and the old one stands. */
   #keep({ refresh_token: token, refresh_expires_in: seconds }: Tokens): void {
     if (!token || !this.refresher) return;
-    this.hasRotated ||= token !== (this.#refreshToken ?? token);
+    this.#hasRotated ||= token !== (this.#refreshToken ?? token);
     this.#refreshToken = token;
     this.refreshExpiresAt = this.refresher.issuer.expiryOf?.(token) ?? (seconds ? Date.now() + seconds * 1000 : null);
   }

@@ -60,10 +60,18 @@ export class Gate {
   }
 
   async identifyWith(exchange: Exchange, body: Record<string, unknown>): Promise<Identity> {
-    const accessToken = this.parts.verifier && tokenIn(body, "access_token");
-    if (!accessToken) return this.identify(exchange);
+    const { verifier, sessions } = this.parts;
+    const accessToken = verifier && tokenIn(body, "access_token");
+    if (!verifier || !accessToken) return this.identify(exchange);
     const tokens = tokensIn(body, accessToken);
-    return this.guard(exchange, async () => this.parts.sessions.standingFor(tokens, await this.admission(exchange)));
+    return this.guard(exchange, async () => {
+      const admit = await this.admission(exchange);
+      if (tokens.refresh_token) return sessions.standingFor(tokens, admit);
+      // With nothing to keep fresh, it is a bearer token in another place.
+      const grant = await verifier.verify(accessToken);
+      admit(grant.caller.userId);
+      return grant;
+    });
   }
 
   count(userId: string): void {
@@ -128,11 +136,13 @@ export class Gate {
     throw new Unauthorized("invalid_key", "The API key is not one of this server's.");
   }
 
-  #waysIn({ route }: Exchange): string {
+  #waysIn(exchange: Exchange): string {
+    const isHere = exchange.route?.takesSession;
     const { keys, verifier } = this.parts;
     const ways = [
       verifier && "an access token as Authorization: Bearer",
-      verifier && route?.takesSession && "the secret from POST /sessions as X-Session-ID",
+      verifier && isHere && "the secret from POST /sessions as X-Session-ID",
+      verifier && !isHere && exchange.header("x-session-id") && "X-Session-ID to /mcp/streamable, and not here",
       keys && "an API key as X-API-Key",
     ];
     return ways.filter(Boolean).join(", or ");

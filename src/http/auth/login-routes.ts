@@ -44,9 +44,8 @@ export function loginRoutes(gate: Gate, login: PageLogin | undefined, ways: Ways
       exchange.identity = await gate.identify(exchange);
       return { ...ways, signed_in: true, session: describeCaller(exchange.caller) };
     } catch (error) {
-      if (!(error instanceof HttpError)) throw error;
+      if (!(error instanceof HttpError) || error.status !== 401) throw error;
       const isStale = error.code === "login_ended" || error.code === "invalid_session";
-      if (error.status !== 401) throw error;
       if (isStale && sessionCookie(exchange)) setCookie(exchange, "session", "", 0);
       const detail = error.code === "not_signed_in" ? undefined : error.message;
       return { ...ways, signed_in: false, session: null, detail };
@@ -78,8 +77,8 @@ export function loginRoutes(gate: Gate, login: PageLogin | undefined, ways: Ways
         summary: "End the cookie's session, and revoke its tokens",
         result: record({ message: text() }).json,
       },
-      async handle(exchange) {
-        await login?.logOut(exchange);
+      handle(exchange) {
+        login?.logOut(exchange);
         return { message: "You are signed out." };
       },
     },

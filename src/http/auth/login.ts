@@ -4,8 +4,7 @@ import type { Exchange } from "../exchange.js";
 import { readCookie, sessionCookie, setCookie } from "./cookies.js";
 import { formOf, type Issuer } from "./issuer.js";
 import { newSecret, sha256 } from "./random.js";
-import { OAuthError, Unauthorized } from "./refusals.js";
-import type { Session } from "./session.js";
+import { OAuthError } from "./refusals.js";
 import type { Sessions } from "./sessions.js";
 import type { Verifier } from "./verifier.js";
 
@@ -89,26 +88,17 @@ export class PageLogin {
     });
     if (tokens.id_token) await verifier.verifyIdToken(tokens.id_token, clientId, proofs.nonce);
     const { session, secret } = await sessions.open(tokens, admit);
-    this.#sessionOf(readCookie(exchange, "session"))?.end("you signed in again");
+    sessions.peek(readCookie(exchange, "session"))?.end("you signed in again");
     exchange.identity = session;
     setCookie(exchange, "session", secret);
     exchange.redirect(`${base}/`);
   }
 
-  async logOut(exchange: Exchange): Promise<void> {
+  logOut(exchange: Exchange): void {
     const secret = sessionCookie(exchange);
-    const session = this.#sessionOf(secret);
+    const family = this.parts.sessions.peek(secret)?.family;
     if (secret) setCookie(exchange, "session", "", 0);
-    session?.family.end("you signed out");
-    await session?.family.revoke();
-  }
-
-  #sessionOf(secret: string | undefined): Session | undefined {
-    try {
-      return secret ? this.parts.sessions.find(secret) : undefined;
-    } catch (error) {
-      if (error instanceof Unauthorized) return undefined;
-      throw error;
-    }
+    family?.end("you signed out");
+    void family?.revoke();
   }
 }

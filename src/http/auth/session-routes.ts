@@ -4,6 +4,7 @@ import { integer, list, number, optional, record, text } from "../../registry/sc
 import { HttpError } from "../errors.js";
 import type { Exchange } from "../exchange.js";
 import type { Route } from "../route.js";
+import { sessionCookie } from "./cookies.js";
 import { type Gate, noSuchSession, tokenIn, tokensIn } from "./gate.js";
 import { Unauthorized } from "./refusals.js";
 import type { Session } from "./session.js";
@@ -49,7 +50,8 @@ export function sessionRoutes(gate: Gate, sessions: Sessions, isOpen: boolean): 
   /** Another user's session is one that does not exist. */
   async function named(exchange: Exchange): Promise<Session> {
     const id = exchange.params.id!;
-    const user = await gate.guard(exchange, () => gate.alsoPresented(exchange));
+    const own = sessions.peek(exchange.header("x-session-id") ?? sessionCookie(exchange));
+    const user = (await gate.guard(exchange, () => gate.alsoPresented(exchange))) ?? own?.caller.userId;
     try {
       const listed = user === undefined ? undefined : sessions.of(user).find((each) => each.id === id);
       const session = listed ?? sessions.find(id);

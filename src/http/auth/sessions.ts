@@ -14,7 +14,7 @@ const MAX_REMEMBERED_ENDS = 20_000;
 /** A token family, with what it is known by. */
 interface Login {
   family: TokenFamily;
-  /** The digest of the access token that was last handed over with its first refresh token. */
+  /** The digest of the access token that it started with. */
   accessDigest: string;
   sessions: Set<Session>;
   /** For callers that send the tokens with every request, and hold no secret. */
@@ -47,13 +47,15 @@ export class Sessions {
     return this.#take(tokens, admit, (login) => (login.standing ??= this.#add(login, newSecret())));
   }
 
+  peek(secret: string | undefined): Session | undefined {
+    return secret ? this.#bySecret.get(sha256(secret)) : undefined;
+  }
+
   /** Refuses with a 401, which says why if the session has ended. */
   find(secret: string): Session {
-    const digest = sha256(secret);
-    const session = this.#bySecret.get(digest);
+    const session = this.peek(secret);
     if (session) return session;
-    const why = this.#ends.get(digest);
-    if (why) throw loginEnded(why);
+    this.#requireAlive(sha256(secret));
     throw new Unauthorized("invalid_session", "There is no such session; a restart ends them all. Sign in again.");
   }
 
@@ -69,16 +71,14 @@ export class Sessions {
     const digest = sha256(tokens.refresh_token ?? tokens.access_token);
     const accessDigest = sha256(tokens.access_token);
     const known = this.#logins.get(digest);
-    const why = this.#ends.get(digest);
-    if (why) throw loginEnded(why);
+    this.#requireAlive(digest);
     // The very pair that was verified before stays good, although we have since replaced both halves.
     const grant = known?.accessDigest === accessDigest ? known.family.grant : await this.verify(tokens.access_token);
     const { userId } = grant.caller;
     admit(userId);
     // Looked up again, since the same tokens may have arrived meanwhile. Nothing is awaited from here to `use`.
-    const login = this.#logins.get(digest) ?? this.#start(digest, grant, tokens);
+    const login = this.#logins.get(digest) ?? this.#start(digest, accessDigest, grant, tokens);
     if (login.family.grant.caller.userId !== userId) throw badToken("and the refresh token are not the same user's");
-    login.accessDigest = accessDigest;
     const session = use(login);
     await session.renew().catch((error: unknown) => {
       if (session !== login.standing) session.end("it could not be started");
@@ -87,15 +87,21 @@ export class Sessions {
     return session;
   }
 
-  #start(digest: string, grant: Grant, tokens: Tokens): Login {
+  #requireAlive(digest: string): void {
+    const why = this.#ends.get(digest);
+    if (why) throw loginEnded(why);
+  }
+
+  #start(digest: string, accessDigest: string, grant: Grant, tokens: Tokens): Login {
+    this.#requireAlive(digest);
     this.#requireRoom(grant.caller.userId);
     const family = new TokenFamily(grant, tokens, this.refresher);
-    const login: Login = { family, accessDigest: "", sessions: new Set() };
+    const login: Login = { family, accessDigest, sessions: new Set() };
     this.#logins.set(digest, login);
     family.once("end", (why) => {
       this.#logins.delete(digest);
       // Sent to the issuer again, a spent token would look stolen.
-      if (family.hasRotated) this.#ends.set(digest, why);
+      if (family.hasSpentFirstToken) this.#ends.set(digest, why);
     });
     return login;
   }

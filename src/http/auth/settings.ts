@@ -64,12 +64,12 @@ export function isPrivateChannel(address: string): boolean {
 }
 
 function audiencesOf(env: Environment): string[] {
-  const given = listOf(variable(env, "AUDIENCE", "MCP_AUDIENCE"));
-  if (given.length > 0) return given;
-  if (env.AOBENCH_MCP_JWKS_URI?.trim() || env.AOBENCH_MCP_ISSUER?.trim()) return ["aobench-mcp"];
+  const isUpstream = env.AOBENCH_MCP_JWKS_URI?.trim() || env.AOBENCH_MCP_ISSUER?.trim();
+  const given = listOf(variable(env, "AUDIENCE", "MCP_AUDIENCE") ?? (isUpstream && "aobench-mcp"));
   // Never the Host header, with which a caller could name any other server as this one.
   const { publicUrl } = readSettings(env);
-  if (publicUrl) return [...RESOURCE_PATHS, "/"].map((path) => publicUrl + path);
+  const audiences = publicUrl ? [...given, ...[...RESOURCE_PATHS, "/"].map((path) => publicUrl + path)] : given;
+  if (audiences.length > 0) return audiences;
   throw badSetting(
     "An issuer is set, but no audience. Set ASSETWRIGHT_AUDIENCE to the aud of this server's tokens, " +
       "or ASSETWRIGHT_PUBLIC_URL if that is its address.",

@@ -47,7 +47,8 @@ export class Verifier {
     const { header, claims } = await this.#signed(token);
     const { typ = "JWT" } = header;
     const type = typeof typ === "string" ? typ.toLowerCase().replace(/^application\//, "") : "";
-    if (!this.rules.types.includes(type)) throw badToken("is not an access token, by its typ");
+    // Keycloak marks its ID tokens in a claim, and not in the header.
+    if (!this.rules.types.includes(type) || claims.typ === "ID") throw badToken("is not an access token, by its typ");
     if (claims.cnf !== undefined) throw badToken("is bound to a key, and only bearer tokens are taken");
     const audience = audiencesOf(claims).find((each) => this.issuer.isForUs(each));
     if (audience === undefined) throw badToken("is for another audience than this server");

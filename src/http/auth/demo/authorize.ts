@@ -6,6 +6,7 @@ import { failurePage, signInPage } from "../page.js";
 import { OAuthError } from "../refusals.js";
 import type { Clients } from "./clients.js";
 import { audienceOf, consentOf, type DemoIssuer } from "./issuer.js";
+import { requireNoRepeats, withValues } from "./parameters.js";
 import { USERS, userFor } from "./users.js";
 
 const CARRIED = [
@@ -36,6 +37,7 @@ function formPage(request: URLSearchParams, base: string, isWrong: boolean): str
 }
 
 function check(request: URLSearchParams, base: string): void {
+  requireNoRepeats(request);
   if (request.get("response_type") !== "code") {
     throw new OAuthError("unsupported_response_type", "response_type must be code.");
   }
@@ -50,9 +52,10 @@ function check(request: URLSearchParams, base: string): void {
 }
 
 export async function authorize(exchange: Exchange, issuer: DemoIssuer, clients: Clients): Promise<void> {
-  const { base, query: request } = exchange;
+  const { base } = exchange;
+  const request = withValues(exchange.query);
   const posted = exchange.request.method === "POST" ? await exchange.form() : new URLSearchParams();
-  for (const [name, value] of posted) if (CARRIED.includes(name)) request.set(name, value);
+  for (const [name, value] of withValues(posted)) if (CARRIED.includes(name)) request.set(name, value);
   const [clientId, redirectUri] = [request.get("client_id"), request.get("redirect_uri")];
   // An address that we cannot vouch for is never redirected to, even with an error (RFC 6749 §4.1.2.1).
   if (!clientId || !redirectUri || !clients.allows(clientId, redirectUri)) {
@@ -63,7 +66,9 @@ export async function authorize(exchange: Exchange, issuer: DemoIssuer, clients:
     const url = new URL(redirectUri);
     const state = request.get("state") ?? undefined;
     for (const [name, value] of formOf({ ...fields, state, iss: base })) url.searchParams.set(name, value);
-    exchange.redirect(url.href);
+    // 303, so that no browser posts the password on to the client (RFC 9700 §4.12).
+    exchange.headers.location = url.href;
+    exchange.send(303);
   };
   try {
     check(request, base);

@@ -10,6 +10,7 @@ import type { Verifier } from "../verifier.js";
 import { authorize } from "./authorize.js";
 import { Clients } from "./clients.js";
 import { audienceOf, type DemoIssuer } from "./issuer.js";
+import { requireNoRepeats, withValues } from "./parameters.js";
 
 function metadata({ base }: Exchange): object {
   return {
@@ -36,9 +37,8 @@ function metadata({ base }: Exchange): object {
 
 /** A client may name itself in a Basic header. Its secret is not checked, since none was ever issued. */
 async function tokenForm(exchange: Exchange): Promise<URLSearchParams> {
-  const form = await exchange.form();
-  const names = [...form.keys()].filter((name) => name !== "resource");
-  if (new Set(names).size < names.length) throw new OAuthError("invalid_request", "A parameter is repeated.");
+  const form = withValues(await exchange.form());
+  requireNoRepeats(form);
   const basic = /^basic (.+)$/i.exec(exchange.header("authorization") ?? "")?.[1];
   const clientId = basic && Buffer.from(basic, "base64").toString().split(":")[0];
   if (clientId) form.set("client_id", percentDecoded(clientId.replaceAll("+", " ")));

@@ -1,0 +1,92 @@
+/** Many users at once on oidc-provider's short tokens. As a program, it takes its options as JSON and prints the counts. */
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { startHttp } from "./http.js";
+import { startOidcProvider } from "./issuers.js";
+import { bearer, callWithSession, openSession } from "./sign-in.js";
+
+const PAUSE_MS = 250;
+
+export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat }) {
+  const issuer = await startOidcProvider(t, tokenSeconds);
+  const server = await startHttp(t, [], { ...issuer.env, ...(!heartbeat && { ASSETWRIGHT_HEARTBEAT_SECONDS: "3600" }) });
+  const warmUp = await openSession(server.url, await issuer.tokensFor("warm-up"));
+  const assets = (await callWithSession(server.url, warmUp, "capital_get_assets")).result.structuredContent.items;
+  await callWithSession(server.url, warmUp, "capital_analyze_risk");
+  await server.ask(`/sessions/${warmUp}`, { method: "DELETE" });
+
+  const users = [];
+  for (let index = 0; index < size; index++) {
+    const [name, scopes] = [`user-${index}`, index % 2 ? ["assets:read"] : ["assets:read", "risk:analyze"]];
+    const tokens = await issuer.tokensFor(name, scopes.join(" "));
+    // Handed over twice at once: two sessions, which must share one refresh.
+    const secrets = await Promise.all([openSession(server.url, tokens), openSession(server.url, tokens)]);
+    users.push({ name, scopes, tokens, secrets, index, refreshes: 0 });
+  }
+
+  const counts = { calls: 0, failed: 0, crossed: 0 };
+  const call = (user, turn, ...rest) => callWithSession(server.url, user.secrets[turn % 2], ...rest);
+  const own = (user) => ({ headers: { "x-session-id": user.secrets[0] } });
+  const assetFor = (user, turn) => assets[(user.index + turn) % assets.length].asset_id;
+  /** Each says whether the answer was this user's own, and throws if there was none. */
+  const lanes = [
+    async (user, turn) => {
+      const info = (await call(user, turn, "capital_session_info")).result.structuredContent;
+      user.refreshes = info.refresh_count;
+      return info.user_id === user.name && info.scopes.join() === user.scopes.join();
+    },
+    async (user, turn) => {
+      const asset_id = assetFor(user, turn);
+      return (await call(user, turn + 1, "capital_get_asset", { asset_id })).result.structuredContent.id === asset_id;
+    },
+    async (user, turn) => {
+      const id = assetFor(user, turn);
+      const { result } = await call(user, turn, "capital_analyze_risk", { asset_ids: [id] });
+      if (user.scopes.includes("risk:analyze")) return result.structuredContent.risks[0].asset_id === id;
+      return result.isError === true && result.content[0].text.includes("risk:analyze");
+    },
+    async (user, turn) => {
+      if (turn % 2) return (await server.ask(`/sessions/${users.at(user.index - 1).secrets[0]}`, own(user))).status === 404;
+      const { sessions } = (await server.ask("/sessions", own(user))).body;
+      return sessions.length === 2 && sessions.every(({ user_id }) => user_id === user.name);
+    },
+  ];
+  const end = Date.now() + seconds * 1000;
+  async function work(user) {
+    for (let turn = 0; Date.now() < end; turn++) {
+      for (const { status, value } of await Promise.allSettled(lanes.map((lane) => lane(user, turn)))) {
+        counts.calls++;
+        if (status === "rejected") counts.failed++;
+        else if (!value) counts.crossed++;
+      }
+      await sleep(PAUSE_MS);
+    }
+  }
+  await Promise.all(users.map(work));
+
+  const { refreshes, refusals, revoked } = issuer.counts;
+  // The controls: the first tokens really have expired, and a replay really is seen.
+  const firstToken = await server.ask("/assets", { headers: bearer(users[0].tokens.access_token) });
+  await server.stop();
+  const spent = await issuer.tokensFor("control");
+  for (let times = 0; times < 2; times++) await issuer.refresh(spent);
+  return {
+    ...counts,
+    refreshes,
+    fewestRefreshes: Math.min(...users.map((user) => user.refreshes)),
+    refusals,
+    reuses: revoked,
+    controlsHeld: firstToken.body.code === "token_expired" && issuer.counts.revoked === revoked + 1,
+  };
+}
+
+if (process.argv[1] === fileURLToPath(import.meta.url)) {
+  const ends = [];
+  // oidc-provider's notices would mix with the counts.
+  console.info = console.warn = () => undefined;
+  try {
+    console.log(JSON.stringify(await runTeam({ after: (end) => ends.push(end) }, JSON.parse(process.argv[2]))));
+  } finally {
+    await Promise.all(ends.map((end) => end()));
+  }
+}
