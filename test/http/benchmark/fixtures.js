@@ -1,6 +1,8 @@
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
+import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
 import { ownBenchmark } from "../../benchmark/fixtures.js";
-import { eventsOf, startHttp } from "../../support/http.js";
+import { ask as askAt, eventsOf, startHttp } from "../../support/http.js";
 import { startProvider } from "../../support/provider.js";
 
 export const own = await ownBenchmark();
@@ -30,9 +32,28 @@ export async function until(look) {
   }
 }
 
+const ajv = new AjvJsonSchemaValidator();
+const validators = new Map();
+let documented;
+
+/** Every reply that the tests get is held to the schema that /openapi.json gives for it. */
+async function requireAsDocumented(server, method, url, body) {
+  documented ??= (await askAt(`${server.url}/openapi.json`)).body.paths;
+  const path = url.replace(/\?.*/, "").replace(/(?<=^\/v1\/(runs|jobs)\/)[^/]+/, "{id}");
+  const { schema } = documented[path][method.toLowerCase()].responses[200].content["application/json"];
+  if (!validators.has(schema)) validators.set(schema, ajv.getValidator(schema));
+  const { valid, errorMessage } = validators.get(schema)(body);
+  assert.ok(valid, `${method} ${path}: ${errorMessage}`);
+}
+
 /** The routes, as one caller uses them. */
 export function clientOf(server, headers = {}) {
-  const ask = (path, options) => server.ask(path, { ...options, headers });
+  async function ask(path, options = {}) {
+    const reply = await askAt(server.url + path, { ...options, headers });
+    const { json, method = json ? "POST" : "GET" } = options;
+    if (reply.status === 200) await requireAsDocumented(server, method, path, reply.body);
+    return reply;
+  }
   const get = async (path) => (await ask(path)).body;
   const post = async (path, json = {}) => (await ask(path, { json })).body;
   const ended = (id) =>

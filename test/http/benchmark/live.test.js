@@ -40,7 +40,10 @@ test("a job returns at once, and its steps arrive while it runs", async (t) => {
   );
   assert.deepEqual(events.at(-1), { event: "done", run_id, steps: 4 });
   const ended = await get(`/v1/jobs/${job_id}`);
-  assert.deepEqual([ended.state, ended.aggregate_score], ["completed", (await get(`/v1/runs/${run_id}`)).aggregate_score]);
+  assert.deepEqual(
+    [ended.state, ended.aggregate_score],
+    ["completed", (await get(`/v1/runs/${run_id}`)).aggregate_score],
+  );
   assert.deepEqual(stepsIn(events), (await get(`/v1/runs/${run_id}/trace`)).steps);
   assert.deepEqual(await takeLate(), events);
   assert.match((await post(`/v1/jobs/${job_id}/cancel`)).notes[0], /ended already/);

@@ -21,7 +21,10 @@ test("upstream's requests get upstream's fields", async (t) => {
   const defaults = { adapter: "direct_qa", role: null, split: "dev", seed: null, replay: "live" };
   const floor = await post("/v1/runs", { task_id: "cost", env_id: "town", ...defaults });
   const right = await post("/v1/runs?wait=True", { ...defaults, ...MODEL, role: "analyst", seed: 2 });
-  assert.deepEqual([floor.status, floor.passed, right.status, right.aggregate_score], ["completed", false, "completed", 1]);
+  assert.deepEqual(
+    [floor.status, floor.passed, right.status, right.aggregate_score],
+    ["completed", false, "completed", 1],
+  );
   has(right.fingerprint, "env_manifest_sha256 model_snapshot adapter scoring_profile_version seed replay");
   const replayed = await post("/v1/runs?wait=1", { task_id: "cost", seed: 1, replay: "cassette" });
   assert.deepEqual([replayed.fingerprint.seed, replayed.fingerprint.replay], [1, "live"]);
@@ -134,7 +137,9 @@ test("no file argument reaches the audit trail or the records of jobs", async (t
   symlinkSync(join(state, "jobs"), join(state, "links/folder"));
   const { ask } = await serve(t, {}, ["--state", state]);
   const train = (given) =>
-    ask("/v1/tools/skillopt_train", { json: { config: "configs/offline/default.yaml", extra_args: "--dry-run", ...given } });
+    ask("/v1/tools/skillopt_train", {
+      json: { config: "configs/offline/default.yaml", extra_args: "--dry-run", ...given },
+    });
   assert.equal((await train({ cfg_options: "data_path=mine/data.jsonl" })).body.state, "completed");
   for (const given of [
     ...["audit/old.jsonl", "audit", "mine/../jobs/job-1.json", "links/folder", "links/skill.md"].map((path) => ({
