@@ -112,8 +112,12 @@ function success(id: RequestId, result: unknown): string {
   return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${jsonOf(result)}}`;
 }
 
+const OPENS_TOO_OFTEN = new RegExp(`^(?:[^[{]*[[{]){${MAX_DEPTH + 1}}`);
+
 /** Counted on the text, because parsing first would build the very structure that the limit guards against. */
 export function nestsTooDeep(text: string): boolean {
+  // Most messages have too few brackets, which a pattern sees sooner than a loop does.
+  if (!OPENS_TOO_OFTEN.test(text)) return false;
   let depth = 0;
   let inString = false;
   for (let at = 0; at < text.length; at++) {

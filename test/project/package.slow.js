@@ -1,11 +1,16 @@
 // Every test works on a copy of the working tree, because packing and installing rebuild dist/.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { before, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { ROOT } from "../support/command.js";
+import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { transformSync } from "esbuild";
+import { cleanEnvironment, ROOT } from "../support/command.js";
+import { mainsWorkspace } from "../support/mcp.js";
 import { folderWith } from "../support/workspace.js";
 
 // HOME stays, for npm's own settings. An outer `npm run` must not hand down its project.
@@ -18,6 +23,8 @@ const env = {
   npm_config_prefer_offline: "true",
 };
 const PLAN = ["plan", "--budget", "2M", "--json"];
+const TRAINING = { config: "configs/offline/default.yaml" };
+const MCPB = join(ROOT, "node_modules/@anthropic-ai/mcpb/dist/cli/cli.js");
 
 function run(cwd, command, ...args) {
   const { status, stdout, stderr } = spawnSync(command, args, { cwd, env, encoding: "utf8", timeout: 600_000 });
@@ -31,11 +38,19 @@ function assertPlans(stdout) {
   assert.ok(plan.selected_investments.length > 0);
 }
 
+/** Through the tool, because that trains in a child process. */
+function assertTrains(command) {
+  const { summary } = JSON.parse(run("/", command, "call", "skillopt_train", JSON.stringify(TRAINING)));
+  assert.ok(summary.test_delta_hard > 0);
+  return summary;
+}
+
 const repository = folderWith();
 const clone = folderWith();
 const gitUrl = `git+${pathToFileURL(repository)}`;
 let demo;
 let tarball;
+const bundle = folderWith();
 
 before(() => {
   const files = run(ROOT, "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0");
@@ -49,6 +64,8 @@ before(() => {
   const packed = folderWith();
   run(clone, "npm", "pack", "--pack-destination", packed);
   tarball = join(packed, readdirSync(packed)[0]);
+  const zipped = run(clone, "npm", "run", "--silent", "bundle", packed).trim();
+  run(packed, process.execPath, MCPB, "unpack", zipped, bundle);
 });
 
 function projectWith(source, files = {}) {
@@ -61,6 +78,16 @@ function projectWith(source, files = {}) {
 test("a fresh clone runs the demo by itself", () => {
   assert.match(demo, /synthetic/);
   assert.match(demo, /2,000,000/);
+});
+
+test("the packed package is under 1 MB, and holds no sources, tests or scripts", () => {
+  assert.ok(statSync(tarball).size < 1_000_000, `It is ${statSync(tarball).size} bytes.`);
+  const ours = /^package\/(dist\/|configs\/|docs\/|examples\/|package\.json$|README\.md$|LICENSE$)/;
+  const files = run("/", "tar", "-tzf", tarball).trim().split("\n");
+  assert.deepEqual(
+    files.filter((file) => !ours.test(file)),
+    [],
+  );
 });
 
 test("the packed package plans elsewhere, brings nothing with it, and its types compile", () => {
@@ -89,17 +116,15 @@ test("the packed package installs globally, and trains a skill there", () => {
   run(prefix, "npm", "install", "-g", "--prefix", prefix, tarball);
   const command = join(prefix, "bin/assetwright");
   assertPlans(run("/", command, ...PLAN));
-  const config = "configs/offline/default.yaml";
-  const trained = JSON.parse(run(folderWith(), command, "train", "--config", config, "--json"));
-  assert.ok(trained.test_delta_hard > 0);
-  const called = JSON.parse(run("/", command, "call", "skillopt_train", JSON.stringify({ config })));
-  assert.equal(called.summary.test_hard, trained.test_hard);
+  const trained = JSON.parse(run(folderWith(), command, "train", "--config", TRAINING.config, "--json"));
+  assert.equal(assertTrains(command).test_hard, trained.test_hard);
 });
 
-test("a git URL installs globally", () => {
+test("a git URL installs globally, and trains a skill there", () => {
   const prefix = folderWith();
   run(prefix, "npm", "install", "-g", "--prefix", prefix, gitUrl);
   assertPlans(run("/", join(prefix, "bin/assetwright"), ...PLAN));
+  assertTrains(join(prefix, "bin/assetwright"));
 });
 
 test("a git URL installs into a project, where npx finds it", () => {
@@ -108,4 +133,74 @@ test("a git URL installs into a project, where npx finds it", () => {
 
 test("npx runs a git URL", () => {
   assertPlans(run(folderWith(), "npx", "--yes", gitUrl, ...PLAN));
+});
+
+/** Inside Claude Desktop, the running program is not Node, and there may be arguments that are not ours. */
+const AS_IN_DESKTOP = `process.versions.electron = "40.0.0";
+  process.execPath = "/no/such/helper";
+  process.argv.push("--type=utility");`;
+
+/** Starts the unpacked bundle with the command and variables that the official library works out for these settings. */
+async function startBundle(t, userConfig, { withDefaults = true, PATH = env.PATH } = {}) {
+  const manifest = JSON.parse(readFileSync(join(bundle, "manifest.json"), "utf8"));
+  if (!withDefaults) for (const field of Object.values(manifest.user_config)) delete field.default;
+  const setup = { manifest, extensionPath: bundle, systemDirs: {}, userConfig, pathSeparator: "/" };
+  const { args, env: variables } = await getMcpConfigForManifest(setup);
+  const preload = join(folderWith({ "desktop.cjs": AS_IN_DESKTOP }), "desktop.cjs");
+  const client = new Client({ name: "test", version: "1" });
+  t.after(() => client.close());
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: ["--require", preload, ...args],
+      env: { HOME: cleanEnvironment().HOME, PATH, ...variables },
+      cwd: "/",
+    }),
+  );
+  async function call(name, given) {
+    const { isError, content, structuredContent } = await client.callTool({ name, arguments: given });
+    if (isError) throw new Error(content[0].text);
+    return structuredContent;
+  }
+  return { client, call };
+}
+
+test("the official tool validates the bundle, which has a folder picker and secret keys", () => {
+  run(bundle, process.execPath, MCPB, "validate", "manifest.json");
+  const { version, user_config: fields } = JSON.parse(readFileSync(join(bundle, "manifest.json"), "utf8"));
+  assert.equal(version, JSON.parse(readFileSync(join(ROOT, "package.json"), "utf8")).version);
+  assert.equal(fields.workspace.type, "directory");
+  assert.deepEqual([fields.anthropic_api_key.sensitive, fields.openai_api_key.sensitive], [true, true]);
+});
+
+test("the bundle plans for the chosen folder, and trains with the chosen Node", async (t) => {
+  const settings = { workspace: mainsWorkspace(200), node: process.execPath };
+  const { call } = await startBundle(t, settings, { PATH: folderWith() });
+  const plan = await call("capital_optimize_investments", { budget: 2e6 });
+  assertPlans(JSON.stringify(plan));
+  assert.match(plan.selected_investments[0].asset_id, /^M\d+$/);
+  assert.ok((await call("skillopt_train", { ...TRAINING, wait_seconds: 55 })).summary.test_delta_hard > 0);
+});
+
+test("with every field left empty, the bundle serves the demo and trains with the Node on PATH", async (t) => {
+  for (const withDefaults of [true, false]) {
+    const { call } = await startBundle(t, {}, { withDefaults });
+    const plan = await call("capital_optimize_investments", { budget: 2e6 });
+    assert.match(plan.notes[0], /synthetic demo/);
+    assert.equal(plan.saved, true);
+    assert.ok((await call("skillopt_train", { ...TRAINING, wait_seconds: 55 })).summary.test_delta_hard > 0);
+  }
+});
+
+test("with no Node to be found, the bundle's training says what to set", async (t) => {
+  const { call } = await startBundle(t, {}, { PATH: folderWith() });
+  await assert.rejects(call("skillopt_train", TRAINING), /Jobs need Node 20/);
+});
+
+test("minifying leaves the App view whole", async (t) => {
+  const { client } = await startBundle(t, {});
+  const { contents } = await client.readResource({ uri: "ui://assetwright/view.html" });
+  // A module that was not linked would leave an import or an export inside a function, which does not parse.
+  const [, script] = /<script type="module">(.*)<\/script>/s.exec(contents[0].text);
+  assert.ok(transformSync(script, { format: "esm" }).code.length > 10_000);
 });
