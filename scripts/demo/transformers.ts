@@ -6,6 +6,8 @@ import { placer } from "./places.js";
 const random = new Random(7);
 const DAY = 86_400_000;
 const SAMPLES = 12;
+/** 10 MVA at 11 kV, the side where the load is measured. */
+const RATED_AMPS = 525;
 
 type Gases = Record<string, number>;
 
@@ -121,13 +123,14 @@ const places = new Map(UNITS.map(({ site }) => [site, place()]));
 
 write(
   "transformers.csv",
-  "asset_id,name,location,install_date,voltage_kv,fluid,status,lat,lon",
+  "asset_id,name,location,install_date,voltage_kv,rated_current_a,fluid,status,lat,lon",
   UNITS.map(({ id, site, year, kv, fluid = "mineral oil", status = "in service" }, index) => ({
     asset_id: id,
     name: `${site} T${1 + UNITS.slice(0, index).filter((other) => other.site === site).length}`,
     location: `${site} substation`,
     install_date: `${year}-06-01`,
     voltage_kv: kv,
+    rated_current_a: RATED_AMPS,
     fluid,
     status,
     ...places.get(site),

@@ -83,7 +83,8 @@ type ProviderName = keyof typeof PROVIDERS;
 export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
 export const KEY_VARIABLES = PROVIDER_NAMES.map((name) => PROVIDERS[name].keyVariable);
 
-const MODEL_NAME = /^(?!.*(\/\/|\.\.))\w[\w.:/@+-]{0,199}$/;
+/** llama.cpp and vLLM name a model by the path of its file. A name is only ever sent as text in a request's body. */
+const MODEL_NAME = /^(?!.*([/\\]{2}|\.\.))(\.?[/\\])?\w[\w.:/\\@+-]{0,199}$/;
 
 export interface ModelOptions {
   /** Variables that start with this, such as "TARGET_", come before the plain ones. */

@@ -8,6 +8,8 @@ import type { Valuation } from "../domain/risk/valuation.js";
 import type { AssetClass } from "../domain/vocabulary.js";
 import { counted, grouped } from "../views/text.js";
 import type { Warning } from "../workspace/report.js";
+import type { Kind } from "../workspace/settings-schema.js";
+import type { Workspace } from "../workspace/workspace.js";
 import { allAssumptions, valuationAssumptions } from "./assumed.js";
 import { doubtsAboutPrices, doubtsAboutRecords } from "./doubts.js";
 import type { Inventory } from "./inventory.js";
@@ -21,6 +23,16 @@ export function warningNotes(warnings: readonly Warning[]): string[] {
   const notes = warnings.slice(0, MOST_WARNINGS).map(({ text }) => text);
   const more = warnings.length - notes.length;
   return more > 0 ? [...notes, `describe_workspace lists ${counted(more, "more problem")} with the files.`] : notes;
+}
+
+/** What the files of one kind hold that the records don't, so that a count is never taken for the file's own. */
+export function rowsLeftOut({ reports }: Workspace, kind: Kind): string[] {
+  return reports.flatMap((report) => {
+    if (report.kind !== kind) return [];
+    const { file, status, rows_skipped: skipped } = report.summary();
+    if (status === "unread") return `${file} could not be read; describe_workspace says why.`;
+    return skipped > 0 ? `Left out of ${file}: ${counted(skipped, "row")}; describe_workspace says why.` : [];
+  });
 }
 
 /** Counts what was assumed, over the assets behind one result. */
@@ -110,12 +122,17 @@ export class RiskTally {
   #livesUnused = 0;
   readonly #fitsSetAside = new Set<string>();
 
-  constructor(private readonly portfolio: Portfolio) {}
+  constructor(
+    private readonly portfolio: Portfolio,
+    /** Whether the result adds up every asset's replacement cost, and not only those behind its options. */
+    private readonly use = { totalsReplacementCost: false },
+  ) {}
 
   add({ asset, valuation, outlook }: Assessment, index: number): void {
     const isAssessed = outlook !== undefined;
     const hasOwnOptions = this.portfolio.inventory.workspace.optionsOf(index) !== undefined;
-    this.#costs.add(asset, valuation, { replacementCost: isAssessed && !hasOwnOptions, failureCost: isAssessed });
+    const replacementCost = this.use.totalsReplacementCost || (isAssessed && !hasOwnOptions);
+    this.#costs.add(asset, valuation, { replacementCost, failureCost: isAssessed });
     if (!isAssessed) this.#unknown++;
     if (outlook?.model === "break_history") this.#byBreaks++;
     if (outlook?.history) this.#byHistory++;

@@ -4,5 +4,5 @@ export { openInventory } from "./inventory.js";
 export { optimizeInvestments } from "./plan.js";
 export { openPortfolio } from "./portfolio.js";
 export { analyzeRisk } from "./risks.js";
-export { listSaved, savedPlan } from "./saved.js";
+export { listSaved, newestPlanId, savedPlan } from "./saved.js";
 export { summarize } from "./summary.js";

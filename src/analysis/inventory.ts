@@ -26,6 +26,7 @@ export interface Selection {
 }
 
 const UNKNOWN = "unknown";
+const MOST_OFFERED = 10;
 
 export class Inventory {
   readonly assumptions: Assumptions;
@@ -106,18 +107,35 @@ export class Inventory {
         `${quote(reference)} is ambiguous: it names ${counted(matches.length, "asset")}. Give one id, such as ${ids.join(", ")}.`,
       );
     }
-    const hint = didYouMean(reference, register.ids) || didYouMean(reference, new Set(register.texts.name));
+    const hint =
+      this.#withWords(reference) ||
+      didYouMean(reference, register.ids) ||
+      didYouMean(reference, new Set(register.texts.name));
     throw new ToolError("not_found", `There is no asset ${quote(reference)}.${hint} capital_get_assets lists them.`);
   }
 
+  /** Offers the assets whose name and location hold every word, as "Radnor T1-B" does. A part is too little to act on. */
+  #withWords(reference: string): string {
+    const { register } = this.workspace;
+    const wordsIn = (text: string): string[] => text.toLowerCase().match(/[^\s,]+/g) ?? [];
+    const wanted = [...new Set(wordsIn(reference))];
+    if (!/\p{L}/u.test(reference)) return "";
+    const matches: Label[] = [];
+    for (let index = 0; index < register.count && matches.length <= MOST_OFFERED; index++) {
+      const label = this.label(index);
+      const words = wordsIn(`${label.name} ${label.location}`);
+      if (wanted.every((word) => words.includes(word))) matches.push(label);
+    }
+    const offered = matches.slice(0, MOST_OFFERED).map(({ asset_id, name }) => `${quote(asset_id)}, ${quote(name)}`);
+    const more = matches.length > MOST_OFFERED ? "; and more" : "";
+    return matches.length > 0 ? ` Those words are in: ${offered.join("; ")}${more}.` : "";
+  }
+
   /** Assets installed after `as_of` don't exist yet. Those out of service count only in a list of assets. */
-  select(
-    { asset_ids: ids = [], where = {} }: Choice,
-    state: "existing" | "in_service",
-    fields = this.fields,
-  ): Selection {
+  select({ asset_ids: given, where = {} }: Choice, state: "existing" | "in_service", fields = this.fields): Selection {
     const { fleet, register } = this.workspace;
     this.#requireAssets();
+    const ids = given ?? [];
     const named =
       ids.length > 0
         ? Int32Array.from(new Set(ids.map((id) => this.find(id)))).sort()
@@ -128,6 +146,7 @@ export class Inventory {
     const assets = matching.filter((index) => counts(fleet.asset(index), this.asOf) || !absent.push(index));
 
     const notes = matching.length === 0 ? [explainNoMatch(fields, where, named)] : [];
+    if (given?.length === 0) notes.push("asset_ids is empty, which is read as no limit on the assets.");
     if (absent.length > 0) {
       const examples = absent.slice(0, ids.length > 0 ? 20 : 3).map((index) => quote(register.ids[index]));
       const why = state === "existing" ? "not yet installed" : "out of service or not yet installed";

@@ -26,6 +26,9 @@ export interface BundledSolution extends KnapsackSolution {
   notes?: string[];
 }
 
+/** Less than this share of the spend is only the filling of a budget's last corner. */
+const NOTABLE_SHARE = 0.25;
+
 type Solver = (menu: Menu, monitor: Monitor) => BundledSolution;
 
 // The menu has already checked that the required work fits.
@@ -131,6 +134,12 @@ function makePlan(portfolio: Portfolio, request: PlanRequest, planId: string, so
   const next = nextInvestment(menu, solution);
   const { notes, evidence, assumptions } = menu.caveats;
   notes.push(...(solution.notes ?? []));
+  const spendBelowCost = sum(investments, (each) => (each.benefit < each.cost ? each.cost : 0));
+  if (request.objective !== "npv" && spendBelowCost > NOTABLE_SHARE * solution.cost) {
+    notes.push(
+      `${percent(spendBelowCost / solution.cost, 0)} of the spend returns less than it costs. The objective npv chooses only work that pays for itself.`,
+    );
+  }
   if (!solution.optimal) {
     notes.push(
       `The search reached its limit, so this plan is not proven optimal. It is within ${percent(solution.gap, 4)} of the best possible.`,
@@ -162,7 +171,7 @@ function makePlan(portfolio: Portfolio, request: PlanRequest, planId: string, so
     annual_risk_after: riskAfter,
     marginal_benefit_per_dollar: marginalBenefit(menu, solution, next),
     next_investment: next,
-    spend_below_cost: sum(investments, (each) => (each.benefit < each.cost ? each.cost : 0)),
+    spend_below_cost: spendBelowCost,
     selected_investments: investments,
     by_intervention: byIntervention(investments),
     unfunded_top_risks: unfundedTopRisks(menu, solution),

@@ -1,12 +1,12 @@
 /** Totals by group, so that no one pages through a fleet to add it up. */
-import { yearOf } from "../domain/calendar.js";
+import { isoOf, yearOf } from "../domain/calendar.js";
 import { isPipe } from "../domain/risk/assumptions.js";
-import { ToolError } from "../registry/errors.js";
+import { simplified } from "../workspace/kinds/headers.js";
 import type { Where } from "../workspace/settings-schema.js";
 import type { Monitor } from "../workspace/table/input.js";
 import { compileWhere, explainNoMatch, type Field, type Fields, fieldNamed } from "../workspace/where.js";
 import { dateField, numberField, textField } from "./asset-fields.js";
-import { RiskTally } from "./caveats.js";
+import { RiskTally, rowsLeftOut } from "./caveats.js";
 import { failuresWithin, type Portfolio } from "./portfolio.js";
 import type { Investment, Plan } from "./results.js";
 import { riskFields } from "./risks.js";
@@ -24,6 +24,7 @@ export type Group = { group: string; count: number };
 export interface Summary {
   notes: string[];
   kind: string;
+  plan_id?: string;
   group_by: string[];
   currency: string;
   totals: Record<string, unknown>;
@@ -122,6 +123,13 @@ function recordSubject(portfolio: Portfolio, kind: "failures" | "options", where
   const fields = new Map(Object.entries(ours));
   for (const [name, field] of ownFields) if (!fields.has(name)) fields.set(name, field);
   for (const [name, field] of ofAssets) if (!fields.has(name)) fields.set(name, through(field));
+  const month = (day: number | undefined): number | undefined =>
+    day === undefined ? undefined : Number(isoOf(day).slice(5, 7));
+  if (kind === "failures" && ![...fields.keys()].some((name) => simplified(name) === "month"))
+    fields.set(
+      "month",
+      numberField((row) => month(failure(row).day)),
+    );
 
   const known = Int32Array.from(records.keys()).filter((row) => kind === "options" || !(failure(row).day! > asOf));
   const rows = known.filter(compileWhere(fields, where));
@@ -130,7 +138,7 @@ function recordSubject(portfolio: Portfolio, kind: "failures" | "options", where
   return {
     fields,
     rows,
-    notes: rows.length === 0 ? [whyNone()] : [],
+    notes: [...(rows.length === 0 ? [whyNone()] : []), ...rowsLeftOut(workspace, kind)],
     amounts: (row) =>
       kind === "failures"
         ? { downtime_hours: failure(row).downtimeHours, cost: failure(row).cost }
@@ -150,9 +158,7 @@ export function summarize(
   monitor: Monitor,
 ): Summary {
   const { kind, where = {}, group_by: names = [] } = request;
-  if (kind === "plan" && !plan)
-    throw new ToolError("invalid_arguments", "Summarizing a plan needs its plan_id; list_saved shows them.");
-  const tally = new RiskTally(portfolio);
+  const tally = new RiskTally(portfolio, { totalsReplacementCost: true });
   const isOfAssets = kind === "assets" || kind === "plan";
   const { fields, rows, notes, amounts } = isOfAssets
     ? assetSubject(portfolio, request, plan, tally)
@@ -180,6 +186,7 @@ export function summarize(
   const { currency } = portfolio.inventory.assumptions;
   return {
     kind,
+    ...(plan && { plan_id: plan.plan_id }),
     group_by: [...names],
     currency,
     totals: finished(totals),

@@ -88,6 +88,11 @@ export class Catalogue {
     const locked = this.isUnlocked || split !== "all" || task_id ? 0 : this.corpus.tasks.filter(isHeldOut).length;
     const notes = this.corpus.problems.map(({ problem }) => `Left out: ${problem}`);
     if (locked > 0) notes.push(`Left out: the ${locked} tasks of the test split, which is locked. ${HOW_TO_UNLOCK}`);
+    if (tasks.length === 0) {
+      const all = (valuesOf: (task: Task) => string | string[]): string =>
+        [...new Set(this.#select({}).flatMap(valuesOf))].sort().join(", ");
+      notes.push(`No task matches. qcat is one of ${all(({ qcat }) => qcat)}; role is one of ${all(rolesOf)}.`);
+    }
     return { notes, count: tasks.length, tasks };
   }
 

@@ -15,18 +15,23 @@ import {
 
 const LONGEST_ERROR = 10_000;
 
-function describe(tool: Tool, revision: Revision): object {
-  const annotations = {
-    readOnlyHint: tool.effect === "read",
-    destructiveHint: tool.effect === "write" && !tool.onlyAdds,
-    idempotentHint: (tool.effect !== "write" && !tool.openWorld) || tool.idempotent === true,
-    openWorldHint: tool.openWorld === true,
+/** The list is read by a model on every turn, so it leaves out the hints that the specification makes idle. */
+function annotationsOf({ effect, onlyAdds, idempotent, openWorld = false }: Tool): object {
+  if (effect === "read") return { readOnlyHint: true, openWorldHint: openWorld };
+  return {
+    readOnlyHint: false,
+    destructiveHint: effect === "write" && !onlyAdds,
+    ...(((effect === "save" && !openWorld) || idempotent) && { idempotentHint: true }),
+    openWorldHint: openWorld,
   };
+}
+
+function describe(tool: Tool, revision: Revision): object {
   return {
     name: tool.name,
     description: tool.description,
     inputSchema: tool.input.json,
-    ...(hasAnnotations(revision) && { annotations }),
+    ...(hasAnnotations(revision) && { annotations: annotationsOf(tool) }),
     ...(hasTitlesAndOutputSchemas(revision) && { title: tool.title, outputSchema: tool.outputSchema }),
     ...(hasToolMeta(revision) && PICTURED_TOOLS.includes(tool.name) && { _meta: { ui: { resourceUri: APP_URI } } }),
   };

@@ -145,15 +145,16 @@ export interface Tool extends ToolFacts {
   run(args: Arguments, context: ToolContext): Promise<Structured>;
 }
 
+// Half the tools list these, so they go undescribed: a result's next_cursor and a stale cursor's error teach their use.
 const pageInput = {
-  limit: optional(integer("Rows a page.", { minimum: 1, maximum: MAX_LIMIT })),
-  cursor: optional(text("next_cursor of the page before; repeat the other arguments.")),
+  limit: optional(integer(undefined, { minimum: 1, maximum: MAX_LIMIT })),
+  cursor: optional(text()),
 };
 const pageOutput = { total: integer("Rows in the whole list."), next_cursor: nullable(text()) };
 const notes = optional(list(text(), "What a reader must know before trusting the figures."));
 
 /** Add this to a tool's input as `response_format`, and the dispatcher does the rest. */
-export const responseFormat = optional(choice(["markdown", "json"], "Form of the text result."));
+export const responseFormat = optional(choice(["markdown", "json"]));
 
 export function defineTool<I extends Shape, O extends Shape>(definition: ToolDefinition<I, O>): Tool {
   const { input, output, run, ...facts } = definition;

@@ -79,6 +79,19 @@ export function listConfigs(site: Site, env: Environment): string[] {
   return [...new Set(roots.flatMap((root) => under(root, join(root, "configs"))))].sort();
 }
 
+/** A caller cannot look in the folders that were searched, so it is told what they hold. */
+function requireConfig(config: string, reach: Reach, listed: () => string[]): void {
+  try {
+    findPath(config, "The config", reach);
+  } catch (error) {
+    if (!(error instanceof ToolError) || error.code !== "not_found") throw error;
+    throw new ToolError(
+      "not_found",
+      `${error.message}${didYouMean(config, listed())} skillopt_list_configs lists them.`,
+    );
+  }
+}
+
 function requireOpen(key: string): void {
   const flat = FLAT_NAMES.get(key) ?? key;
   if (OPEN_KEYS.includes(flat)) return;
@@ -126,6 +139,7 @@ export function toolRequest(
   for (const [key] of given.overrides) requireOpen(key);
 
   const reach = toolReach(site, env);
+  requireConfig(given.config, reach, () => listConfigs(site, env));
   const config = loadConfig(given.config, given.overrides, reach);
   const isPrinting = given.switches.has("print_config");
   const settings = isPrinting ? undefined : locatedSettings(job, config, reach);

@@ -47,9 +47,9 @@ const split = optional(choice(SPLITS));
 const seed = optional(integer(undefined, { minimum: 0 }));
 const instance = { task_id: text(), env_id: optional(text()), role: optional(text()), seed };
 const spending = {
-  adapter: optional(text("direct_qa (default), rules, openai[:model] or anthropic[:model].")),
+  adapter: optional(text("openai[:model], anthropic[:model], or with no model, rules or direct_qa (default).")),
   max_cost: optional(number("US dollars; 5 by default.", { minimum: 0 })),
-  dry_run: optional(flag()),
+  dry_run: optional(flag("Only bound the cost.")),
 };
 const count = (maximum: number, description?: string): Schema<number> => integer(description, { minimum: 1, maximum });
 const estimate = partial({ ...dryRunShape, n_attempts: integer() });
@@ -61,7 +61,7 @@ const listTasks = defineTool({
   description: "List the tasks that score an agent on these tools. With task_id, its question for each seed.",
   input: {
     split,
-    ...partial({ qcat: text(), role: text(), task_id: text(), envs: flag("List the environments too.") }),
+    ...partial({ qcat: text("Category."), role: text(), task_id: text(), envs: flag("List the environments too.") }),
   },
   output: {
     count: integer(),
@@ -108,12 +108,12 @@ const runBenchmark = defineJobTool({
     split,
     ...spending,
     ...partial({
-      qcat: text(),
+      qcat: text("Category."),
       skill_file: text("Markdown, in the workspace or state folder."),
       limit: count(100_000, "Instances."),
       repeats: count(16),
       concurrency: count(32),
-      resume: text("A run_id."),
+      resume: text("A run_id to finish, paying only for the rest."),
     }),
   },
   output: { ...summaryShape, ...dryRunShape },
@@ -183,7 +183,7 @@ const getRunReport = defineTool({
   ...reads,
   name: "get_run_report",
   title: "Report on a run",
-  description: "A benchmark run's scores and why each task failed, or one attempt's trace.",
+  description: "A benchmark run's scores and why each task failed (summary is shortest), or one attempt's trace.",
   input: {
     run_id: text(),
     format: withDefault(choice([...REPORT_FORMATS, "trace"]), "json"),

@@ -34,12 +34,7 @@ const year = integer(undefined, { minimum: 1 });
 const share = (description: string): Schema<number | undefined> =>
   optional(number(description, { minimum: 0, maximum: 0.9 }));
 
-/** Listed without its description and its fields, which the tools beside these already give. */
-function terse<T>(schema: Schema<T>): Schema<T> {
-  return { ...schema, json: { type: "object" } };
-}
-
-export const bundleBy = optional(text("A column, such as street: its assets share one set-up cost."));
+export const bundleBy = optional(text("A column, such as location: its assets share one set-up cost."));
 
 const mustDo = record({ asset_id: text(), ...partial({ by_year: year, intervention_type: text() }) });
 const mustDoOrId: typeof mustDo = {
@@ -60,17 +55,17 @@ const planYears = defineTool({
   effect: "save",
   aliases: { must_include: "must_do", exclude: "never", never_do: "never" },
   input: {
-    budgets: list(money(), "One a year.", MOST_YEARS),
+    budgets: list(money(), "One amount for each year.", MOST_YEARS),
     objective: withDefault(choice(OBJECTIVES), "risk_reduction"),
     inflation,
     asset_ids: optional(list(text())),
-    where: terse(where),
+    where,
     must_do: optional(list(abridged(mustDoOrId, "{asset_id, by_year?, intervention_type?}; years count from 1."))),
     never: optional(list(text(), "Asset ids.")),
     committed: optional(list(abridged(committed, "{asset_id, year, intervention_type?, cost?}"))),
     spend_by_type: optional(list(abridged(spendLimit, "{type, min?, max?}, each year."), undefined, 8)),
     bundle_by: bundleBy,
-    assumptions: terse(whatIf),
+    assumptions: whatIf,
     name: optional(text()),
   },
   output: { ...programmeShape, items: paged(record(scheduledShape), MAX_LIMIT), saved: flag() },
@@ -91,9 +86,9 @@ const budgetCurve = defineTool({
     target_risk: optional(money("The last year's risk, in money.")),
     target_reduction: optional(number("Or as a share off today's.", { minimum: 0, maximum: 1 })),
     inflation,
-    where: terse(where),
+    where,
     bundle_by: optional(text()),
-    assumptions: terse(whatIf),
+    assumptions: whatIf,
   },
   output: curveShape,
   run: async (args, context) => (await programmes()).budgetCurve(args, context),
@@ -131,8 +126,8 @@ const backtest = defineTool({
     cut: optional(isoDate("The first day scored, such as 2018-01-01.")),
     years: withDefault(integer("To score.", { minimum: 1, maximum: MOST_YEARS }), 5),
     budget: optional(money("For a plan made at the cut.")),
-    where: terse(where),
-    assumptions: terse(whatIf),
+    where,
+    assumptions: whatIf,
   },
   output: backtestShape,
   run: async (args, context) => (await programmes()).backtest(args, context),

@@ -24,7 +24,7 @@ import {
 } from "../registry/schema.js";
 import { defineTool, MAX_LIMIT, paged, responseFormat, type Tool } from "../registry/tool.js";
 import { bundleBy, programmeTools } from "./capital-years.js";
-import { analysis, horizonMonths, listing, whatIf, where } from "./shared.js";
+import { analysis, assetId, horizonMonths, listing, priceWhatIf, where } from "./shared.js";
 
 const getAssets = defineTool({
   name: "capital_get_assets",
@@ -54,7 +54,7 @@ const getAsset = defineTool({
   scope: "assets:read",
   effect: "read",
   input: {
-    asset_id: text("An id from capital_get_assets, or a name or serial number."),
+    asset_id: assetId,
     response_format: responseFormat,
   },
   output: { ...assetDetailShape, assumptions: assumptionsUsed },
@@ -74,10 +74,10 @@ const analyzeRisk = defineTool({
   scope: "risk:analyze",
   effect: "read",
   input: {
-    asset_ids: optional(list(text(), "Only these assets. Every asset in service if left out.")),
+    asset_ids: optional(list(text(), "All in service if left out.")),
     horizon_months: horizonMonths,
     ...listing,
-    assumptions: whatIf,
+    assumptions: priceWhatIf,
     response_format: responseFormat,
   },
   output: {
@@ -129,7 +129,7 @@ const optimizeInvestments = defineTool({
       list(candidate, "Choose only among these options. Rarely needed; the server's own figures are used."),
     ),
     bundle_by: bundleBy,
-    assumptions: whatIf,
+    assumptions: priceWhatIf,
     name: optional(text("A label for the saved plan.")),
     response_format: responseFormat,
   },

@@ -12,14 +12,14 @@ import type { Reading } from "../domain/dga/gases.js";
 import { choice, isoDate, number, optional, record, type Schema, text, withDefault } from "../registry/schema.js";
 import { defineTool, MAX_LIMIT, paged, type Tool } from "../registry/tool.js";
 import { splitDetection } from "../workspace/table/detection.js";
-import { assetId, grid, lazily, whatIf, where } from "./shared.js";
+import { assetId, dateWhatIf, grid, lazily, where } from "./shared.js";
 
 const correlation = lazily(() => import("../analysis/grid/correlation.js"));
 
 const reads = { toolset: "fmsr", scope: "assets:read", effect: "read" } as const;
 const analyses = { ...reads, scope: "risk:analyze" } as const;
 
-const compartment = optional(text("main_tank (the default), tap_changer, breaker, or the lab's own name for it."));
+const compartment = optional(text("main_tank (default), tap_changer, breaker or the lab's name."));
 
 /** Published as a number. A lab's "<1" or "ND" is taken too. */
 function gas(description: string): Schema<Reading | undefined> {
@@ -36,7 +36,7 @@ const listFailureModes = defineTool({
   ...reads,
   name: "list_failure_modes",
   title: "List failure modes",
-  description: "List the catalogue of transformer failure modes, each with its gases, severity and action.",
+  description: "List transformer failure modes, each with its gases, severity and action.",
   input: {},
   output: { items: paged(record(failureModeShape)) },
   run: async (_args, context) => (await grid()).listModes(await context.workspace()),
@@ -67,7 +67,8 @@ const getDgaRecord = defineTool({
   ...reads,
   name: "get_dga_record",
   title: "Get oil samples",
-  description: "A unit's newest gas sample with every column that the lab gave, and its history, newest first.",
+  description:
+    "A unit's newest gas sample with every column that the lab gave, and its history. Use it for gas trends.",
   input: { asset_id: assetId, compartment },
   output: { ...sampleRecordShape, history: paged(record(sampleShape)) },
   async run(args, context) {
@@ -107,7 +108,7 @@ const assessTransformer = defineTool({
   title: "Assess a transformer",
   description:
     "One unit over its whole oil history: IEEE status, fault, when to resample, oil and paper condition, health index and chance of failure, beside the lab's verdict.",
-  input: { asset_id: assetId, compartment, assumptions: whatIf },
+  input: { asset_id: assetId, compartment, assumptions: dateWhatIf },
   output: assessmentShape,
   async run(args, context) {
     const { assessTransformer, openInventory } = await grid();
@@ -126,7 +127,7 @@ const fleetTriage = defineTool({
     where,
     since: optional(isoDate("Also say what has changed since this date.")),
     list: withDefault(choice(["ranked", "out_of_service", "unassessable"], "Which units items holds."), "ranked"),
-    assumptions: whatIf,
+    assumptions: dateWhatIf,
   },
   output: { ...triageShape, items: paged(record(triageRowShape), MAX_LIMIT) },
   async run(args, context) {

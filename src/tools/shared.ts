@@ -1,37 +1,45 @@
 /** Arguments that several toolsets take. */
-import { abridged, integer, list, number, optional, record, text, withDefault } from "../registry/schema.js";
-import { assumptionsShape, where as whereSchema } from "../workspace/settings-schema.js";
+import {
+  abridged,
+  integer,
+  list,
+  number,
+  optional,
+  record,
+  type Schema,
+  text,
+  withDefault,
+} from "../registry/schema.js";
+import { assumptionsShape, type GivenAssumptions, where as whereSchema } from "../workspace/settings-schema.js";
 
 export const where = optional(whereSchema);
 
-export const whatIf = optional(
-  abridged(
-    record(assumptionsShape),
-    'A what-if for this call only, with the keys of set_assumptions: {"cost_per_m": 1800, "discount_rate": 0.05}.',
-  ),
-);
+const assumed = (description: string): Schema<GivenAssumptions | undefined> =>
+  optional(abridged(record(assumptionsShape), description));
+
+export const whatIf = assumed("A what-if; keys as in set_assumptions.");
+/** With an example, for the tools where it is most used. */
+export const priceWhatIf = assumed('A what-if, as {"cost_per_m": 1800}; keys as in set_assumptions.');
+export const dateWhatIf = assumed('To look back: {"as_of": "2024-01-31"}.');
 
 export const listing = {
   where,
-  sort: optional(text('A field or file column; "-length_m" sorts downward.')),
-  fields: optional(list(text(), "Return only these fields or file columns.", 100)),
+  sort: optional(text("A column; -column sorts downward.")),
+  fields: optional(list(text(), "Only these columns.", 100)),
 };
 
-export const assetId = text("An asset's id, name or serial number.");
+export const assetId = text("Id, name or serial.");
 
 /** One sensor's readings over a period. */
 export const stretch = {
   asset_id: assetId,
   sensor_id: text("From list_sensors."),
-  start_time: optional(text("ISO time or date, inclusive.")),
-  end_time: optional(text("ISO time or date, inclusive.")),
-  last_days: optional(number("Only the last so many days of its readings.", { exclusiveMinimum: 0 })),
+  start_time: optional(text("ISO time or date.")),
+  end_time: optional(text("Inclusive.")),
+  last_days: optional(number("Up to its newest reading.", { exclusiveMinimum: 0 })),
 };
 
-export const horizonMonths = withDefault(
-  integer("The period of the probabilities shown.", { minimum: 1, maximum: 120 }),
-  12,
-);
+export const horizonMonths = withDefault(integer("Of the probabilities shown.", { minimum: 1, maximum: 120 }), 12);
 
 /** Loads a module on first use and keeps it: listing tools must load no mathematics, and `import()` is slow to repeat. */
 export function lazily<T>(load: () => Promise<T>): () => Promise<T> {

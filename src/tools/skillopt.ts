@@ -92,7 +92,11 @@ export const skilloptTools = [
     name: "skillopt_eval",
     title: "Score a skill",
     description: "Score a skill file, with no training.",
-    input: { ...common, skill: text("A .md file."), split: optional(text("train, val, test or all.")) },
+    input: {
+      ...common,
+      skill: text("A .md path, such as a run's best_skill."),
+      split: optional(text("train, val, test or all.")),
+    },
     run: runAsJob("eval"),
   }),
 ];

@@ -22,8 +22,8 @@ function words(description?: string): Schema<string> {
 }
 
 const downtimeHours = optional(number("As from estimate_downtime.", { minimum: 0, maximum: 100_000 }));
-const requestedBy = optional(words("The person who asked, for the history."));
-const idempotencyKey = optional(words("Any unique text. Repeating the call with it is safe: it takes effect once."));
+const requestedBy = optional(words("The person who asked."));
+const idempotencyKey = optional(words("Unique text; a retry with it acts once."));
 const caveats = list(text(), "What a reader must know; notes are the order's own.");
 
 const listFaultRecords = defineTool({
@@ -39,7 +39,7 @@ const listFaultRecords = defineTool({
     fault_type: optional(text("Any part of the fault type.")),
     maintenance_status: optional(text("As the file has it, such as Scheduled, Pending or Completed.")),
     where,
-    sort: optional(text('A field or file column; "-date" gives the newest first.')),
+    sort: optional(text("A column; -date gives the newest first.")),
   },
   output: { items: paged(record(faultShape), 20) },
   run: async (args, context) => (await orders()).listFaults(args, context),
@@ -64,7 +64,7 @@ const createWorkOrder = defineTool({
   name: "create_work_order",
   title: "Create a work order",
   toolset: "wo",
-  description: "Raise and save a work order for one asset. Give an idempotency_key, so that a retry cannot make two.",
+  description: "Raise and save a work order for one asset. Give an idempotency_key.",
   scope: "work_orders:write",
   effect: "write",
   onlyAdds: true,
@@ -120,7 +120,7 @@ const listWorkOrders = defineTool({
     plan_id: optional(text()),
     work_order_id: optional(text()),
     where,
-    sort: optional(text('A field, such as "due_date" or "-priority".')),
+    sort: optional(text("Such as due_date or -priority.")),
   },
   output: {
     by_status: dictionary(integer(), "Counts over every page."),

@@ -32,6 +32,12 @@ const source = {
   problems: list(text()),
   skipped: list(record({ reason: text(), rows: integer(), first_lines: list(integer()) })),
   suggested_entry: optional(anyObject("Arguments for map_source.")),
+  questions: optional(
+    list(
+      record({ question: text(), answers: list(anyObject(), "Each is the arguments for map_source.") }),
+      "What only the user can settle, such as a date order.",
+    ),
+  ),
 };
 
 const describeWorkspace = defineTool({
@@ -98,18 +104,17 @@ const summarize = defineTool({
   effect: "read",
   input: {
     kind: withDefault(
-      choice(["assets", "failures", "options", "plan"], "plan is the assets that plan_id funds."),
+      choice(["assets", "failures", "options", "plan"], "plan: what plan_id, or the newest plan, funds."),
       "assets",
     ),
     where,
-    group_by: optional(
-      list(text(), "Fields or file columns, such as material, install_decade, or year for failures.", 4),
-    ),
+    group_by: optional(list(text(), "Columns, such as material or install_decade; year or month for failures.", 4)),
     plan_id: optional(text("Adds this saved plan's spend to each group.")),
     assumptions: whatIf,
   },
   output: {
     kind: text(),
+    plan_id: optional(text()),
     group_by: list(text()),
     currency: text(),
     totals: anyObject("Over every group."),
@@ -117,8 +122,9 @@ const summarize = defineTool({
     assumptions: optional(assumptionsUsed),
   },
   async run(args, context) {
-    const { openPortfolio, savedPlan, summarize } = await analysis();
-    const saved = args.plan_id === undefined ? undefined : savedPlan(context.site, args.plan_id);
+    const { newestPlanId, openPortfolio, savedPlan, summarize } = await analysis();
+    const planId = args.plan_id ?? (args.kind === "plan" ? newestPlanId(context.site) : undefined);
+    const saved = planId === undefined ? undefined : savedPlan(context.site, planId);
     // A plan's spend belongs beside figures in its own currency and at its own prices.
     const asPlanned = saved && { ...(saved.arguments.assumptions as object), currency: saved.result.currency };
     const portfolio = await openPortfolio(context, { ...asPlanned, ...args.assumptions });

@@ -22,7 +22,7 @@ function inline(value: unknown): string {
   if (typeof value === "number") {
     return String(Number.isInteger(value) || Math.abs(value) >= 1e5 ? Math.round(value) : Number(value.toPrecision(6)));
   }
-  if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(inline).join(separatorAfter(value[0]));
+  if (Array.isArray(value)) return value.length === 0 ? "none" : value.map(inList).join(separatorAfter(value[0]));
   if (!isRecord(value)) return String(value ?? "n/a");
   const entries = Object.entries(value).filter(([, each]) => each !== undefined);
   return entries.length === 0
@@ -30,8 +30,27 @@ function inline(value: unknown): string {
     : `(${entries.map(([key, each]) => `${escaped(key)}: ${inline(each)}`).join(", ")})`;
 }
 
+/** Brackets keep a list of pairs from running together. */
+const inList = (item: unknown): string => (Array.isArray(item) ? `(${inline(item)})` : inline(item));
+
+/** Other names that rows give their asset_id. */
+const ID_TWINS = ["id", "transformer_id"];
+
+/** A column that says nothing in any row is named once, under the table. */
 function table(rows: Fields[]): string {
-  const columns = [...new Set(rows.flatMap(Object.keys))];
+  const all = [...new Set(rows.flatMap(Object.keys))];
+  const inEveryRow = (names: string[], test: (cell: unknown, row: Fields) => boolean): string[] =>
+    rows.length > 1 ? names.filter((name) => rows.every((row) => test(row[name], row))) : [];
+  const empty = inEveryRow(all, (cell) => cell === null);
+  const twins = inEveryRow(ID_TWINS, (cell, row) => typeof cell === "string" && cell === row.asset_id);
+  const columns = all.filter((name) => !empty.includes(name) && !twins.includes(name));
+  if (columns.length === 0) return grid(rows, all);
+  const footnote = (what: string, names: string[]): string =>
+    names.length > 0 ? `\n${what} in each of these rows: ${names.map(escaped).join(", ")}\n` : "";
+  return grid(rows, columns) + footnote("n/a", empty) + footnote("The same as asset_id", twins);
+}
+
+function grid(rows: Fields[], columns: string[]): string {
   const line = (cells: string[]): string => `| ${cells.join(" | ")} |\n`;
   const body = rows.map((row) => line(columns.map((column) => (row[column] === undefined ? "" : inline(row[column])))));
   return line(columns.map(escaped)) + line(columns.map(() => "---")) + body.join("");

@@ -17,6 +17,13 @@ export interface SourceSummary {
   problems: string[];
   skipped: { reason: string; rows: number; first_lines: number[] }[];
   suggested_entry?: SourceEntry;
+  questions?: Question[];
+}
+
+/** Unlike a suggested entry it has no likely answer, so none is singled out for a model to apply. */
+interface Question {
+  question: string;
+  answers: Record<string, unknown>[];
 }
 
 /** A problem that changes answers enough to be repeated beside them. */
@@ -59,6 +66,7 @@ export class Report {
   readonly #problems: string[] = [];
   readonly #skipped = new Map<string, { rows: number; lines: number[] }>();
   readonly #readingsLeftOut = new Map<string, number>();
+  readonly #questions: Question[] = [];
   #suggestion: SourceEntry | undefined;
 
   constructor(
@@ -97,6 +105,9 @@ export class Report {
     const settings = choices.map((choice) => JSON.stringify(choice).slice(1, -1)).join(" or ");
     const fix = `Add ${settings} to the file's entry in assetwright.json (map_source does it).`;
     this.warn(`${header} is not used: ${why}. ${fix}`, field);
+    const { file, sheet } = this.entry;
+    const answers = choices.map((choice) => ({ file, ...(sheet !== undefined && { sheet }), ...choice }));
+    this.#questions.push({ question: `How is ${header} to be read? As it stands, ${why}.`, answers });
   }
 
   /** Gives up on the whole file. */
@@ -132,6 +143,7 @@ export class Report {
     this.warnings.push(...other.warnings);
     this.#inferred.push(...other.#inferred);
     this.#problems.push(...other.#problems);
+    this.#questions.push(...other.#questions);
     for (const [reason, tally] of other.#skipped) this.#skipped.set(reason, { ...tally });
     for (const [reason, count] of other.#readingsLeftOut) this.#readingsLeftOut.set(reason, count);
     if (other.#suggestion) this.suggest(other.#suggestion);
@@ -171,6 +183,7 @@ export class Report {
       ],
       skipped,
       ...(this.#suggestion && { suggested_entry: this.#suggestion }),
+      ...(this.#questions.length > 0 && { questions: this.#questions }),
     };
   }
 }

@@ -41,7 +41,7 @@ function readCondition(given: unknown, path: string): Condition | undefined {
 
 export const where: Schema<Where> = dictionary(
   { read: readCondition },
-  'Filter on any field or file column. Each takes a value, a list, {min, max} or {contains}: {"material": "CI", "diameter_mm": {"min": 200}}.',
+  "{any column: value, list, {min, max} or {contains}}",
 );
 
 const columnDetails = { from: text(), ...partial({ unit: text(), best: text(), worst: text() }) };
@@ -74,12 +74,16 @@ export const sourceShape = {
 export type SourceEntry = InferShape<typeof sourceShape>;
 
 const money = (description?: string): Schema<number> => number(description, { exclusiveMinimum: 0, maximum: 1e12 });
+const setupCost = (description?: string): Schema<number> => number(description, { minimum: 0, maximum: 1e12 });
 
 const prices = partial({
   cost_per_m: money("Replacing a metre of pipe."),
-  setup_cost: number("The fixed cost of each job.", { minimum: 0, maximum: 1e12 }),
+  setup_cost: setupCost("The fixed cost of each job."),
   failure_cost: money("One failure, repair and consequence together."),
 });
+
+/** The same again inside a rule, where the tool list need not describe them twice. */
+const rulePrices = partial({ cost_per_m: money(), setup_cost: setupCost(), failure_cost: money() });
 
 const override = record({
   ...partial({
@@ -91,7 +95,7 @@ const override = record({
     life_years: number(undefined, { minimum: 1, maximum: 500 }),
     failure_rate_at_end_of_life: number("A year; per km for pipes.", { exclusiveMinimum: 0, maximum: 1000 }),
   }),
-  ...prices,
+  ...rulePrices,
 });
 
 const share = number(undefined, { minimum: 0, maximum: 1 });

@@ -21,6 +21,14 @@ export interface Field {
 
 export type Fields = ReadonlyMap<string, Field>;
 
+/** People's words for our fields. Only offered, never assumed: a location may be an address and not a street. */
+const MEANT = new Map([
+  ...["street", "road", "address", "site", "substation", "station"].map((word) => [word, "location"] as const),
+  ["age", "current_age_years"],
+  ["breaks", "failures_on_record"],
+  ["failures", "failures_on_record"],
+]);
+
 /** An exact name wins, so that our `material` and a file's `MATERIAL` can both be reached. */
 export function fieldNamed(fields: Fields, name: string): Field {
   const simplified = (text: string): string => text.toLowerCase().replace(/[\s_]+/g, "");
@@ -28,10 +36,9 @@ export function fieldNamed(fields: Fields, name: string): Field {
   if (field) return field;
   const names = [...fields.keys()];
   const known = names.slice(0, 80).join(", ") + (names.length > 80 ? " and more" : "");
-  throw new ToolError(
-    "invalid_arguments",
-    `There is no column ${quote(name)}.${didYouMean(name, names)} There are: ${known}.`,
-  );
+  const meant = MEANT.get(simplified(name));
+  const hint = meant && fields.has(meant) ? ` Did you mean ${quote(meant)}?` : didYouMean(name, names);
+  throw new ToolError("invalid_arguments", `There is no column ${quote(name)}.${hint} There are: ${known}.`);
 }
 
 /** The least and greatest values that a bound stands for: a year covers all its days. */

@@ -91,7 +91,7 @@ export async function correlate(
   const label = unitLabel(inventory, asset);
   const installed = seriesOf(inventory, asset).map(({ sensor }) => sensor);
   const relevant = mode.sensors.flatMap((role) => installed.filter((sensor) => roleOf(sensor) === role));
-  const notes = [`Each sensor's figures are for its last ${RECENT_DAYS} days of readings.`];
+  const notes = relevant.length > 0 ? [`Each sensor's figures are for its last ${RECENT_DAYS} days of readings.`] : [];
   if (relevant.length > MOST_SENSORS)
     notes.push(`It has ${relevant.length} such sensors, and the first ${MOST_SENSORS} are shown.`);
   const evidence = {

@@ -74,6 +74,13 @@ export function sensorNamed(all: readonly Series[], sensorId: string): Series | 
   return all.find(({ sensor }) => sensor === sensorId) ?? loose(tidy) ?? loose(splitUnit(tidy).name);
 }
 
+/** For an asset with no readings. A lab's gases are often asked for as if they were sensors. */
+export function whereElseToLook({ workspace }: Inventory, asset: number): string {
+  return workspace.samplesOf(asset).length > 0
+    ? "It has oil samples: get_dga_record gives their history, and assess_transformer each gas's rate of rise."
+    : "describe_workspace shows which files were read.";
+}
+
 function findSeries(inventory: Inventory, asset: number, sensorId: string): Series {
   const all = seriesOf(inventory, asset);
   const dead = sensorNamed(deadSensorsOf(inventory, asset), sensorId);
@@ -82,10 +89,8 @@ function findSeries(inventory: Inventory, asset: number, sensorId: string): Seri
   if (dead) throw new ToolError("infeasible", `${quote(dead.sensor)} has no readings. ${dead.flags.join(" ")}`);
   const id = quote(inventory.workspace.register.ids[asset]);
   if (all.length === 0) {
-    throw new ToolError(
-      "not_found",
-      `${id} has no readings up to ${inventory.assumptions.as_of}. describe_workspace shows which files were read.`,
-    );
+    const elsewhere = whereElseToLook(inventory, asset);
+    throw new ToolError("not_found", `${id} has no readings up to ${inventory.assumptions.as_of}. ${elsewhere}`);
   }
   const sensors = all.map(({ sensor }) => sensor);
   const known = sensors.length <= 30 ? `It has: ${sensors.join(", ")}.` : "list_sensors lists them.";

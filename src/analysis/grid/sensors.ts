@@ -17,6 +17,7 @@ import {
   summaryOf,
   timeAt,
   timeFor,
+  whereElseToLook,
 } from "./readings.js";
 import type { readingShape, readingSummaryShape, sensorShape, seriesShape, UnitLabel } from "./results.js";
 import { unitLabel } from "./units.js";
@@ -50,12 +51,11 @@ function sensorRow(series: Series): InferShape<typeof sensorShape> {
 export function listSensors(
   inventory: Inventory,
   assetId: string,
-): UnitLabel & { items: InferShape<typeof sensorShape>[] } {
+): UnitLabel & { notes: string[]; items: InferShape<typeof sensorShape>[] } {
   const asset = inventory.find(assetId);
-  return {
-    ...unitLabel(inventory, asset),
-    items: [...seriesOf(inventory, asset), ...deadSensorsOf(inventory, asset)].map(sensorRow),
-  };
+  const items = [...seriesOf(inventory, asset), ...deadSensorsOf(inventory, asset)].map(sensorRow);
+  const notes = items.length > 0 ? [] : [`It has no readings. ${whereElseToLook(inventory, asset)}`];
+  return { notes, ...unitLabel(inventory, asset), items };
 }
 
 function intervalOf(text: string, { series, from, to }: Stretch): Interval {

@@ -79,12 +79,15 @@ function fleetUnits(
   const sampled = [...units.values()].filter(({ lead }) => lead?.assessment.lastSampled !== undefined);
   const newest = sampled.reduce((latest, { lead }) => Math.max(latest, lead!.assessment.lastSampled!), -Infinity);
   for (const unit of sampled) unit.isForgotten = newest - unit.lead!.assessment.lastSampled! > FORGOTTEN_DAYS;
+  const { rows } = inventory.workspace.samples;
+  // Over every sample, and not just those ranked, so that looking back to this day leaves none out.
+  const last = rows.reduce((latest, { day }) => (day <= inventory.asOf ? Math.max(latest, day) : latest), -Infinity);
   if (Number.isFinite(newest) && inventory.asOf - newest > 365) {
     notes.push(
-      `The newest sample is from ${isoOf(newest)}, so every unit is overdue. For the fleet as it stood then, set the assumption as_of.`,
+      `The newest gas sample that counts is from ${isoOf(newest)}, so every unit is overdue. For the fleet as it stood at the last sample of any kind, set the assumption as_of to ${isoOf(last)}.`,
     );
   }
-  const later = inventory.workspace.samples.rows.filter(({ day }) => day > inventory.asOf);
+  const later = rows.filter(({ day }) => day > inventory.asOf);
   if (later.length > 0) {
     const latest = later.reduce((a, b) => (b.day > a.day ? b : a));
     const example = `${quote(inventory.workspace.register.ids[latest.asset])} on ${isoOf(latest.day)}`;

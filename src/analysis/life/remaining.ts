@@ -4,6 +4,7 @@ import { inServiceOn } from "../../domain/risk/asset.js";
 import type { Assessment } from "../../domain/risk/model.js";
 import { quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
+import { counted } from "../../views/text.js";
 import type { LifeLabel } from "../../workspace/kinds/life-labels.js";
 import type { Monitor } from "../../workspace/table/input.js";
 import { healthStatusOf } from "../grid/assets.js";
@@ -108,6 +109,12 @@ function factsAfter(portfolio: Portfolio, outlook: Outlook, horizonDays: number)
     notes.push(
       "The forecast date is past that floor, so 0 days left does not predict failure. Go by probability_of_failure.",
     );
+  const repairs = inventory.failuresOnRecord(index).length;
+  if (repairs > 0 && outlook.assessment.outlook?.model === "break_history") {
+    notes.push(
+      `This life and its interpretation take no account of its ${counted(repairs, "failure")} on record. capital_analyze_risk does.`,
+    );
+  }
   // A floor is no sign of poor health.
   const likelyDays = life.likelyAfter?.(horizonDays) ?? span[1];
   const { interpretation, health } = interpretationOf(portfolio, index, likelyDays, notes);

@@ -4,6 +4,7 @@ import { type Rows, rowsOf, type ToolContext } from "../../registry/tool.js";
 import { counted } from "../../views/text.js";
 import type { Where } from "../../workspace/settings-schema.js";
 import { compileWhere, explainNoMatch, sortRows } from "../../workspace/where.js";
+import { rowsLeftOut } from "../caveats.js";
 import { openInventory } from "../inventory.js";
 import { type FaultLog, faultLogOf } from "./fault-log.js";
 import type { FaultRow } from "./results.js";
@@ -18,12 +19,7 @@ interface FaultQuery {
 
 /** What the files hold that the records don't, so that an empty list is never taken for a clean history. */
 export function gapsIn({ inventory, failures, current }: FaultLog): string[] {
-  const notes = inventory.workspace.reports.flatMap((report) => {
-    if (report.kind !== "failures") return [];
-    const { file, status, rows_skipped: skipped } = report.summary();
-    if (status === "unread") return `${file} could not be read; describe_workspace says why.`;
-    return skipped > 0 ? `Left out of ${file}: ${counted(skipped, "row")}; describe_workspace says why.` : [];
-  });
+  const notes = rowsLeftOut(inventory.workspace, "failures");
   if (failures.length === 0)
     notes.push("No fault records were read from the workspace, so the fault history is unknown.");
   if (current.length < failures.length) {

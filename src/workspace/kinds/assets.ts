@@ -154,6 +154,17 @@ function readPosition(source: Source<"assets">): Record<"lat" | "lon", Float64Ar
   return { lat, lon };
 }
 
+/** A register's bare "Cost" is as often what was paid at the time. */
+function readReplacementCosts(source: Source<"assets">): Float64Array | undefined {
+  const header = source.column("replacement_cost")?.header;
+  if (header && !source.isConfigured("replacement_cost") && !/replace|renew/i.test(header)) {
+    source.report.infer(
+      `${header} is read as the cost of replacing the asset today. If it is an original or book cost, add "columns":{"replacement_cost":null}.`,
+    );
+  }
+  return readNumbers(source, "replacement_cost", COST)?.values;
+}
+
 export function readAssetTable(source: Source<"assets">): AssetTable {
   tellUnitsApart(source);
   findFluidColumn(source);
@@ -180,7 +191,7 @@ export function readAssetTable(source: Source<"assets">): AssetTable {
       retired_date: readDates(source, "retired_date"),
       observed_from: readDates(source, "observed_from"),
       ...readSizes(source),
-      replacement_cost: readNumbers(source, "replacement_cost", COST)?.values,
+      replacement_cost: readReplacementCosts(source),
       failure_cost: readNumbers(source, "failure_cost", COST)?.values,
       expected_life_years: readNumbers(source, "expected_life_years", LIFE)?.values,
       customers: readNumbers(source, "customers", COUNT)?.values,
