@@ -83,7 +83,7 @@ type ProviderName = keyof typeof PROVIDERS;
 export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
 export const KEY_VARIABLES = PROVIDER_NAMES.map((name) => PROVIDERS[name].keyVariable);
 
-/** llama.cpp and vLLM name a model by the path of its file. A name is only ever sent as text in a request's body. */
+/** llama.cpp and vLLM name a model by its path. We never open it: a name is only sent to the provider. */
 const MODEL_NAME = /^(?!.*([/\\]{2}|\.\.))(\.?[/\\])?\w[\w.:/\\@+-]{0,199}$/;
 
 export interface ModelOptions {

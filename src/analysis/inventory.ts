@@ -126,9 +126,9 @@ export class Inventory {
       const words = wordsIn(`${label.name} ${label.location}`);
       if (wanted.every((word) => words.includes(word))) matches.push(label);
     }
-    const offered = matches.slice(0, MOST_OFFERED).map(({ asset_id, name }) => `${quote(asset_id)}, ${quote(name)}`);
-    const more = matches.length > MOST_OFFERED ? "; and more" : "";
-    return matches.length > 0 ? ` Those words are in: ${offered.join("; ")}${more}.` : "";
+    const offered = matches.slice(0, MOST_OFFERED).map(({ asset_id, name }) => `${quote(asset_id)} (${quote(name)})`);
+    const more = matches.length > MOST_OFFERED ? " and more" : "";
+    return matches.length > 0 ? ` Those words are in: ${offered.join(", ")}${more}.` : "";
   }
 
   /** Assets installed after `as_of` don't exist yet. Those out of service count only in a list of assets. */

@@ -15,7 +15,7 @@ import {
 
 const LONGEST_ERROR = 10_000;
 
-/** The list is read by a model on every turn, so it leaves out the hints that the specification makes idle. */
+/** To keep the list short, leaves out the two hints that mean nothing for a read, and an idempotentHint of false, the default. */
 function annotationsOf({ effect, onlyAdds, idempotent, openWorld = false }: Tool): object {
   if (effect === "read") return { readOnlyHint: true, openWorldHint: openWorld };
   return {

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { ROOT } from "../support/command.js";
-import { initialize, pipe, request } from "../support/mcp.js";
+import { initialize, pipe, request, STATELESS_META } from "../support/mcp.js";
 
 function assertPlain(schema, path, isInput) {
   for (const key of ["$schema", "$ref", "oneOf", "allOf"]) assert.ok(!(key in schema), `${path} has ${key}.`);
@@ -28,10 +28,18 @@ test("every tool is one that real clients accept", () => {
     assert.deepEqual([inputSchema.type, outputSchema.type], ["object", "object"]);
     assertPlain(inputSchema, name, true);
     assertPlain(outputSchema, `${name} result`, false);
-    for (const hint of ["readOnly", "destructive", "idempotent", "openWorld"]) {
+    for (const hint of ["readOnly", "openWorld", ...(annotations.readOnlyHint ? [] : ["destructive"])]) {
       assert.equal(typeof annotations[`${hint}Hint`], "boolean", name);
     }
   }
+});
+
+test("the tool list, output schemas aside, fits in 45,000 characters", () => {
+  const { result } = pipe([request("list", "tools/list", { _meta: STATELESS_META })]).byId.list;
+  const tools = result.tools.map(({ outputSchema: _, ...tool }) => tool);
+  assert.ok(tools.length >= 54);
+  const { length } = JSON.stringify({ ...result, tools });
+  assert.ok(length <= 45_000, `It has ${length}.`);
 });
 
 test("docs/tools.md is what the registry says", () => {

@@ -85,7 +85,8 @@ test("tools that only add are not called destructive", async (t) => {
     ["create_plan_work_orders", [false, false, true]],
     ["update_work_order", [false, true, false]],
   ]) {
-    const { readOnlyHint, destructiveHint, idempotentHint } = tools.find((tool) => tool.name === name).annotations;
+    const { annotations } = tools.find((tool) => tool.name === name);
+    const { readOnlyHint, destructiveHint, idempotentHint = false } = annotations;
     assert.deepEqual([readOnlyHint, destructiveHint, idempotentHint], expected, name);
   }
 });
