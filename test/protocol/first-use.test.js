@@ -102,7 +102,10 @@ test("failures group by month, and their count says what it leaves out", async (
 });
 
 test("a file's own Month is still the one grouped by", async () => {
-  const files = { "mains.csv": "asset_id,material\nA,CI\n", "breaks.csv": "asset_id,break_date,Month\nA,2020-01-05,P10\n" };
+  const files = {
+    "mains.csv": "asset_id,material\nA,CI\n",
+    "breaks.csv": "asset_id,break_date,Month\nA,2020-01-05,P10\n",
+  };
   const { items } = await toolsOn(folderWith(files))("summarize", { kind: "failures", group_by: ["month"] });
   assert.equal(items[0].group, "P10");
 });
