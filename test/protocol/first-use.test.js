@@ -136,7 +136,9 @@ test("a lab's gas asked for as a sensor is pointed to", async () => {
 });
 
 test("each answer to a question about a file can be passed straight to map_source", async () => {
-  const ask = await clientOn({ "pumps.csv": "asset_id,install_date,condition\nA,03/04/2001,9\nB,05/06/2002,2\n" });
+  const ask = await clientOn({
+    "pumps.csv": "asset_id,install_date,condition\nA,03/04/2001,9\nB,05/06/2002,2\nC,05/06/2003,8\n",
+  });
   const [{ questions, suggested_entry }] = (await ask("describe_workspace")).sources;
   assert.equal(suggested_entry, undefined);
   assert.equal(questions.length, 2);
