@@ -10,7 +10,7 @@ const JOINED = {
   "startup.js": ["commands/serve.js"],
   "definitions.js": ["tools/index.js"],
 };
-/** These and their imports are read as text and sent to a browser, so they stay as the compiler wrote them. */
+/** These and their imports are read as text and sent to a browser, so each stays a file, with a statement to a line. */
 const BROWSER_ENTRY = /^views\/[^/]+\/main\.js$/;
 
 function keepPublicDeclarations(dist) {
@@ -37,15 +37,18 @@ export async function finish(dist, { minify }) {
   await writeWithInlined(dist, "cli.js", readFileSync(join(dist, "cli.js"), "utf8"), joined);
 
   if (!minify) return;
-  const entryPoints = filesIn(dist, ".js").filter((path) => !forBrowser.has(path));
+  const rewrite = (entryPoints, options) =>
+    build({
+      absWorkingDir: dist,
+      entryPoints,
+      outbase: ".",
+      outdir: ".",
+      allowOverwrite: true,
+      tsconfigRaw: {},
+      ...options,
+    });
+  const forNode = filesIn(dist, ".js").filter((path) => !forBrowser.has(path));
   // Node prints the whole line of an uncaught error, so lines are kept short.
-  await build({
-    absWorkingDir: dist,
-    entryPoints,
-    outdir: ".",
-    allowOverwrite: true,
-    minify,
-    lineLimit: 500,
-    tsconfigRaw: {},
-  });
+  await rewrite(forNode, { minify, lineLimit: 500 });
+  await rewrite([...forBrowser], { minifyIdentifiers: true });
 }
