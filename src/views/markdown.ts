@@ -12,6 +12,20 @@ function escaped(text: string): string {
   return NEEDS_ESCAPING.test(text) ? plainText(text).replace(/[\\|<*`]|(?<=\])\(/g, "\\$&") : text;
 }
 
+/** Field names come again and again. Users' columns are among them, so only so many are kept. */
+const labels = new Map<string, string>();
+const MOST_LABELS = 2000;
+const LONGEST_LABEL = 100;
+
+function labelOf(key: string): string {
+  let label = labels.get(key);
+  if (label === undefined) {
+    label = `${escaped(key)}: `;
+    if (labels.size < MOST_LABELS && key.length <= LONGEST_LABEL) labels.set(key, label);
+  }
+  return label;
+}
+
 function separatorAfter(item: unknown): string {
   if (isRecord(item)) return "; ";
   return typeof item === "string" && item.endsWith(".") ? " " : ", ";
@@ -26,9 +40,10 @@ function inline(value: unknown): string {
   if (!isRecord(value)) return String(value ?? "n/a");
   let fields = "";
   for (const key in value) {
-    if (value[key] !== undefined) fields += `${fields && ", "}${escaped(key)}: ${inline(value[key])}`;
+    const each = value[key];
+    if (each !== undefined) fields += `${fields ? ", " : "("}${labelOf(key)}${inline(each)}`;
   }
-  return fields ? `(${fields})` : "none";
+  return fields ? `${fields})` : "none";
 }
 
 /** Brackets keep a list of pairs from running together. */
@@ -59,19 +74,24 @@ function grid(rows: Fields[], columns: string[]): string {
 
 const isNested = (value: unknown): boolean => isRecord(value) || (Array.isArray(value) && isRecord(value[0]));
 
+/** Below the top, a heading for each small object would bury the figures. */
+function getsHeading(fields: Fields, heading: string): boolean {
+  for (const key in fields) if (heading === "##" || isNested(fields[key])) return true;
+  return false;
+}
+
 function block(fields: Fields, heading: string): string {
   let facts = "";
   let sections = "";
   for (const key in fields) {
     const value = fields[key];
     if (value === undefined || key === "notes" || (key === "next_cursor" && value === null)) continue;
-    // Deeper than this, a heading for each small object would bury the figures.
-    if (isRecord(value) && Object.keys(value).length > 0 && (heading === "##" || Object.values(value).some(isNested))) {
+    if (isRecord(value) && getsHeading(value, heading)) {
       const body = heading === "##" ? topSection(value) : block(value, `${heading}#`);
       sections += `\n${heading} ${escaped(key)}\n\n${body}`;
     } else if (Array.isArray(value) && isRecord(value[0])) {
       sections += `\n${heading} ${escaped(key)}\n\n${table(value as Fields[])}`;
-    } else facts += `- ${escaped(key)}: ${inline(value)}\n`;
+    } else facts += `- ${labelOf(key)}${inline(value)}\n`;
   }
   const notes = Array.isArray(fields.notes) ? fields.notes.map((note) => `> ${inline(note)}\n\n`).join("") : "";
   return notes + facts + sections;
