@@ -8,7 +8,7 @@ import type { Monitor } from "../workspace/table/input.js";
 import { type Inventory, openInventory } from "./inventory.js";
 
 /** Raise it with any change to the models, the defaults or the search that can change a result, so that ids change too. */
-export const METHOD_VERSION = 2;
+export const METHOD_VERSION = 3;
 
 export class Portfolio {
   constructor(

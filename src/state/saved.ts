@@ -1,6 +1,6 @@
 /** Saved results: one JSON file each, named by its id, so that processes sharing the folder never collide. */
 
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
 import { isRecord } from "../rpc.js";
@@ -21,14 +21,22 @@ export interface Saved<Result> {
 const folderOf = (state: string): string => join(state, "plans");
 const pathOf = (state: string, id: string): string => join(folderOf(state), `${id}.json`);
 
-/** An id is a hash of everything that made the result, so one that is already there is left alone. */
+function makeNewest(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date());
+  } catch {
+    // Another user's file cannot be touched, and is saved all the same.
+  }
+}
+
+/** An id is a hash of everything that made the result, so one that is already there only becomes the newest. */
 export function save<Result>(state: string, saved: Omit<Saved<Result>, "saved_at">): void {
   const path = pathOf(state, saved.id);
-  if (existsSync(path)) return;
-  writeAtomically(
-    path,
-    JSON.stringify({ version: VERSION_OF[saved.kind], saved_at: new Date().toISOString(), ...saved }),
-  );
+  if (!existsSync(path)) {
+    const stored = { version: VERSION_OF[saved.kind], saved_at: new Date().toISOString(), ...saved };
+    writeAtomically(path, JSON.stringify(stored));
+  }
+  makeNewest(path);
 }
 
 /** Newest first. */

@@ -195,3 +195,18 @@ test("a mistaken category or config leads to the right one", async () => {
   const { error } = await developer("skillopt_train", { config: "offline" });
   assert.match(error, /Did you mean "configs\/offline\/default\.yaml"\? skillopt_list_configs/);
 });
+
+test("a plan that is asked for again is the newest", async () => {
+  const first = await planner("capital_optimize_investments", { budget: 111_000 });
+  await planner("capital_optimize_investments", { budget: 222_000 });
+  await planner("capital_optimize_investments", { budget: 111_000 });
+  assert.equal((await planner("list_saved")).items[0].id, first.plan_id);
+});
+
+test("a circuit breaker's tank is not priced as a water tank", async () => {
+  const ask = await clientOn({
+    "plant.csv": "asset_id,type,install_date\nB1,OCB TANK 1,1980\nT1,Storage tank,1980\nP1,Mystery,1980\n",
+  });
+  const costs = (await ask("capital_get_assets")).items.map(({ replacement_cost }) => replacement_cost);
+  assert.deepEqual([costs[0] === costs[1], costs[0] === costs[2]], [true, false]);
+});
