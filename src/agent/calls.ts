@@ -39,7 +39,7 @@ interface CallSetup {
   signal?: AbortSignal | undefined;
 }
 
-const isWithheld = (tool: Tool): boolean => WITHHELD_TOOLSETS.includes(tool.toolset) || tool.startsJobs === true;
+export const isWithheld = (tool: Tool): boolean => WITHHELD_TOOLSETS.includes(tool.toolset) || tool.startsJobs === true;
 
 export function toolsForModel({ tools }: AgentTools): ModelRequest["tools"] {
   const offered = tools.filter((tool) => !isWithheld(tool));

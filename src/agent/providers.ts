@@ -100,6 +100,13 @@ function providerOf(given: string, env: Environment): ProviderName {
   throw new ToolError("invalid_arguments", `There is no provider ${quote(given)}. ${choices}`);
 }
 
+/** Those for which the operator has set an address, a key or a model. */
+export function configuredProviders(env: Environment): ProviderName[] {
+  const isSet = ({ urlVariable, keyVariable, modelVariable }: Provider): boolean =>
+    [urlVariable, keyVariable, modelVariable].some((variable) => env[variable]?.trim());
+  return [...new Set(PROVIDER_NAMES.filter((name) => isSet(PROVIDERS[name])).map((name) => providerOf(name, env)))];
+}
+
 /** Its value is never quoted, since an address may hold a password or a key pasted on the wrong line. */
 function baseUrlOf(text: string, variable: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;

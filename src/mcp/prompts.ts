@@ -76,12 +76,12 @@ const skillPrompt = (skill: string): Prompt => ({
   ask: ({ question }) => `${question ? `${question}\n\n` : ""}Follow this skill when you answer.`,
 });
 
-function offered(request: McpRequest, skill: string): Prompt[] {
+function offered(request: Pick<McpRequest, "offers">, skill: string): Prompt[] {
   return [...(skill ? [skillPrompt(skill)] : []), ...PROMPTS.filter(({ needs }) => !needs || request.offers(needs))];
 }
 
 /** Claude Code cuts instructions at 2 KB, so the rule about figures comes first. */
-export function instructions(request: McpRequest, skill: string): string {
+export function instructions(request: Pick<McpRequest, "offers">, skill: string): string {
   const purpose = "assetwright answers what is about to fail and what to fund, from a utility's own files.";
   return [`${purpose} ${HONESTY}`, ...offered(request, skill).map(({ workflow }) => workflow)].join("\n\n");
 }

@@ -20,6 +20,10 @@ export function secondsSetting(env: Environment, name: string): number | undefin
   return setting(env, name, number(undefined, { exclusiveMinimum: 0, maximum: LONGEST_TIMER_SECONDS }));
 }
 
+export function amountSetting(env: Environment, name: string): number | undefined {
+  return setting(env, name, number(undefined, { exclusiveMinimum: 0 }));
+}
+
 export function countSetting(env: Environment, name: string, minimum: number): number | undefined {
   return setting(env, name, integer(undefined, { minimum }));
 }

@@ -55,7 +55,7 @@ text.halo{paint-order:stroke;stroke:var(--paper);stroke-width:3px;stroke-linejoi
 [data-theme=dark] .zone{fill-opacity:.45}
 .blank{fill:var(--wash)}.faint{opacity:.55}`;
 
-const SHARED = PALETTE + BLOCKS + CHARTS;
+export const SHARED = PALETTE + BLOCKS + CHARTS;
 
 export const APP_STYLE = `${SHARED}
 main{padding:14px 16px 8px}

@@ -1,6 +1,125 @@
+/** The chat, and its page. Nothing of a conversation is kept here: each request brings its own history. */
+import { anyObject, choice, record, text, withDefault } from "../../registry/schema.js";
+import type { ChatEvents, Emit } from "../../views/chat/events.js";
+import { type ChatPage, chatPage } from "../../views/chat/page.js";
+import { HttpError } from "../errors.js";
+import type { Exchange } from "../exchange.js";
 import type { Services } from "../pipeline.js";
 import type { Route } from "../route.js";
+import { Answer, type Reply } from "./answer.js";
+import { conversationOf, MAX_CHAT_BYTES, questionSchema } from "./question.js";
+import { readChatSettings } from "./settings.js";
+import { structureShape } from "./structure.js";
+import { failureOf, streamed, titled } from "./watch.js";
 
-export function chatRoutes(_services: Services): Route[] {
-  return [];
+const NO_MODEL = "No language model is configured. The operator sets ASSETWRIGHT_CHAT_MODEL; docs/chat.md says how.";
+
+const EVENTS: Record<keyof ChatEvents, string> = {
+  message_start: 'The text "assistant".',
+  text_delta: "{text}: the model's words as they come, not yet checked.",
+  text_reset: "{}: the request is being retried, so the words since the last passage are void.",
+  message_chunk: "Text: a whole turn of the model, or a notice. Joined, the chunks are the answer.",
+  passage: "{text, unverified: [{text, start, end}]}: that turn, with the figures that no tool returned.",
+  call_start: "{id, name, title, arguments}.",
+  call_end: "The same with ms, and one of result, error {code, message, scope} and proposed.",
+  tool_call: "Text: the tool's name, after its call.",
+  token_refresh: "The session as capital_session_info gives it, after each refresh.",
+  notice: "{code, message}: the server's own words, such as the scope that is missing.",
+  message_end: "Empty.",
+  structured_response: "As in the reply of POST /chat.",
+  error: "Text: why the answer failed. Nothing follows it.",
+};
+
+const replySchema = record({
+  role: choice(["assistant"]),
+  content: text(),
+  structured_response: record(structureShape),
+}).json;
+const callSchema = record({ name: text(), arguments: withDefault(anyObject(), {}) });
+
+/** For the page's forms and buttons: one call, with the token refreshes that happen while it runs. */
+function callRoute({ shared }: Services): Route {
+  return {
+    method: "POST",
+    path: "/chat/call",
+    async handle(exchange) {
+      const call = titled(exchange.id, callSchema.read(await exchange.json(), ""), shared.tools);
+      await streamed(exchange, async (emit) => {
+        const start = performance.now();
+        emit("call_start", call);
+        const outcome = await exchange.tools.call(call.name, call.arguments, exchange).then(
+          ({ structured }) => ({ result: structured }),
+          (error: unknown) => ({ error: failureOf(error) }),
+        );
+        emit("call_end", { ...call, ms: Math.round(performance.now() - start), ...outcome });
+      });
+    },
+  };
+}
+
+export function chatRoutes(services: Services): Route[] {
+  const { shared, access, skill, log } = services;
+  const { model, maxCost, maxAtOnce } = readChatSettings(shared.keeper.env, log);
+  const running = new Map<string, number>();
+  let page: ChatPage | undefined;
+
+  /** Refuses before anything is sent, so that a stream's refusals have a status too. */
+  async function admit<T>(exchange: Exchange, reply: (answer: (emit: Emit) => Promise<Reply>) => Promise<T>) {
+    const body = await exchange.json(MAX_CHAT_BYTES);
+    exchange.identity = await access.identifyWith(exchange, body);
+    const messages = conversationOf(exchange, body);
+    if (!model) throw new HttpError(503, "no_model", NO_MODEL);
+    const { userId } = exchange.caller;
+    const count = running.get(userId) ?? 0;
+    if (count >= maxAtOnce) {
+      const message = `You have as many answers in progress as one user may (${maxAtOnce}). Wait for one, or stop it.`;
+      throw new HttpError(429, "too_many_chats", message, { "retry-after": "5" });
+    }
+    running.set(userId, count + 1);
+    try {
+      const chat = { model, maxCost, skill, tools: shared.tools };
+      return await reply(async (emit) => {
+        const answer = await new Answer(chat, exchange, emit).give(messages).catch((error: unknown) => {
+          log.write("warn", "chat_failed", { request_id: exchange.id, user: userId, code: failureOf(error).code });
+          throw error;
+        });
+        const { stop, cost } = answer.structured_response;
+        log.write("info", "chat", { request_id: exchange.id, user: userId, model: model.name, stop, cost });
+        return answer;
+      });
+    } finally {
+      const left = running.get(userId)! - 1;
+      if (left > 0) running.set(userId, left);
+      else running.delete(userId);
+    }
+  }
+
+  const description = "Takes the tokens in the body, a bearer token or a key. A change is only proposed, never made.";
+  const doc = { tag: "chat", description, body: questionSchema };
+  return [
+    {
+      method: "GET",
+      path: "/",
+      open: true,
+      handle(exchange) {
+        page ??= chatPage({ model: model?.name, tools: shared.tools });
+        exchange.sendPage(200, page.html, page.policy);
+      },
+    },
+    {
+      method: "POST",
+      path: "/chat",
+      open: true,
+      doc: { ...doc, summary: "Ask a question, which a model answers with your tools", result: replySchema },
+      handle: (exchange) => admit(exchange, (answer) => answer(() => undefined)),
+    },
+    {
+      method: "POST",
+      path: "/chat/stream",
+      open: true,
+      doc: { ...doc, summary: "Ask a question, and watch it being answered", events: EVENTS },
+      handle: (exchange) => admit(exchange, (answer) => streamed(exchange, answer)),
+    },
+    callRoute(services),
+  ];
 }

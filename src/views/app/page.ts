@@ -10,7 +10,7 @@ const EXPORT = /^export ((?:async )?function|const|class) (\w+)/gm;
  * Each module becomes a function that returns its exports, after those that it imports. That covers the named imports
  * and exported declarations that the views are written with; a browser test holds them to it.
  */
-function linked(entry: URL): string {
+export function linked(entry: URL): string {
   const names = new Map<string, string>();
   const modules: string[] = [];
   const link = (url: URL): string => {

@@ -36,7 +36,7 @@ const DIAGRAMS_WIDTH = 600;
 
 const needsAttention = ({ row }: Unit): boolean => row.urgency !== "routine";
 
-export function fleetTiles({ triage: { by_urgency: by, counts } }: Fleet): Markup {
+export function fleetTiles({ triage: { by_urgency: by, counts } }: Pick<Fleet, "triage">): Markup {
   return tiles([
     [grouped(by.immediate! + by.urgent!), "need action now or urgently"],
     [grouped(by.investigate! + by.watch!), "to investigate or watch"],

@@ -1,0 +1,42 @@
+/** What the server itself tells the user after an answer, whatever the model chose to say. */
+import type { StopReason } from "../../agent/loop.js";
+import type { Scope } from "../../registry/tool.js";
+import type { EndedCall, Notice } from "../../views/chat/events.js";
+import { dollars } from "../../views/text.js";
+
+const ALLOWS: Partial<Record<Scope, string>> = {
+  "assets:read": "reading assets",
+  "risk:analyze": "risk analysis and triage",
+  "investments:write": "planning budgets",
+  "work_orders:write": "changing work orders",
+  "workspace:write": "changing settings and writing reports",
+};
+
+export function scopeNotice(scopes: readonly string[]): Notice[] {
+  if (scopes.length === 0) return [];
+  const named = scopes.map((scope) => `${scope} (for ${ALLOWS[scope as Scope]})`).join(" and ");
+  const [noun, them] = scopes.length === 1 ? ["scope", "it"] : ["scopes", "them"];
+  return [{ code: "missing_scope", message: `You lack the ${noun} ${named}. An administrator can grant ${them}.` }];
+}
+
+export function figureNotice(figures: readonly string[]): Notice[] {
+  const message = `No tool returned these figures for this answer, so do not rely on them: ${figures.join("; ")}.`;
+  return figures.length > 0 ? [{ code: "unverified_figures", message }] : [];
+}
+
+export function approvalNotice(proposals: readonly EndedCall[]): Notice[] {
+  const names = [...new Set(proposals.map(({ name }) => name))].join(", ");
+  const message = `The model proposed a change (${names}). It is not made until you approve it.`;
+  return names ? [{ code: "approval_needed", message }] : [];
+}
+
+export function stopNotice(stop: StopReason, maxCost: number): Notice[] {
+  const causes: Partial<Record<StopReason, string>> = {
+    refused: "the model's provider refused to go on",
+    length: "it reached the longest reply allowed",
+    round_limit: "the model made too many rounds of calls",
+    prompt_limit: "the results outgrew what the model can read",
+    budget: `going on could have cost more than the ${dollars(maxCost)} allowed for one (ASSETWRIGHT_CHAT_MAX_COST)`,
+  };
+  return causes[stop] ? [{ code: "stopped", message: `This answer is incomplete: ${causes[stop]}.` }] : [];
+}

@@ -1,0 +1,30 @@
+/** Tool calls and token refreshes, as events for someone who is watching. */
+import { describeCaller } from "../../registry/caller.js";
+import { ScopeError } from "../../registry/errors.js";
+import type { Tool } from "../../registry/tool.js";
+import type { Call, Emit, Failure, StartedCall } from "../../views/chat/events.js";
+import { asHttpError } from "../errors.js";
+import type { Exchange } from "../exchange.js";
+
+export function titled(id: string, { name, arguments: args }: Call, tools: readonly Tool[]): StartedCall {
+  return { id, name, title: tools.find((tool) => tool.name === name)?.title ?? name, arguments: args };
+}
+
+export function failureOf(error: unknown): Failure {
+  const { code, message } = asHttpError(error);
+  return { code, message, scope: error instanceof ScopeError ? error.scope : undefined };
+}
+
+/** Once the stream has begun, a failure is its last event. */
+export async function streamed(exchange: Exchange, work: (emit: Emit) => Promise<unknown>): Promise<void> {
+  const stream = exchange.events();
+  const emit: Emit = (name, data) => stream.send(name, data);
+  const unwatch = exchange.identity?.onRefresh?.((caller) => emit("token_refresh", describeCaller(caller)));
+  try {
+    await work(emit);
+  } catch (error) {
+    emit("error", failureOf(error).message);
+  } finally {
+    unwatch?.();
+  }
+}

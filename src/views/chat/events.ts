@@ -1,0 +1,62 @@
+/** What the chat routes send, by the name of each event. docs/chat.md says what each means. */
+
+import type { callerShape } from "../../registry/caller.js";
+import type { InferShape } from "../../registry/schema.js";
+import type { Arguments, Structured } from "../../registry/tool.js";
+
+export type Session = InferShape<typeof callerShape>;
+
+export interface Call {
+  name: string;
+  arguments: Arguments;
+}
+
+export interface StartedCall extends Call {
+  id: string;
+  title: string;
+}
+
+export interface Failure {
+  code: string;
+  message: string;
+  /** The scope that the caller lacks. */
+  scope?: string | undefined;
+}
+
+/** It has a result or an error, unless it is a proposal: a change that waits for the user's approval. */
+export interface EndedCall extends StartedCall {
+  ms: number;
+  result?: Structured | undefined;
+  error?: Failure | undefined;
+  proposed?: true | undefined;
+}
+
+/** One turn of the model. The offsets count UTF-16 units. */
+export interface Passage {
+  text: string;
+  unverified: { text: string; start: number; end: number }[];
+}
+
+/** The server's own words. */
+export interface Notice {
+  code: "missing_scope" | "unverified_figures" | "approval_needed" | "stopped";
+  message: string;
+}
+
+export interface ChatEvents {
+  message_start: string;
+  message_chunk: string;
+  tool_call: string;
+  message_end: string;
+  structured_response: object;
+  error: string;
+  text_delta: { text: string };
+  text_reset: object;
+  passage: Passage;
+  call_start: StartedCall;
+  call_end: EndedCall;
+  token_refresh: Session;
+  notice: Notice;
+}
+
+export type Emit = <Name extends keyof ChatEvents>(name: Name, data: ChatEvents[Name]) => void;

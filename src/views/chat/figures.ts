@@ -1,0 +1,69 @@
+/** Finds the figures in prose, as people write them: $1.2M, 35%, 1,999,920, 10-20 km. */
+
+export interface Figure {
+  text: string;
+  start: number;
+  end: number;
+  /** Without its sign, and in full: 1200000 for "$1.2M", and 35 for "35%". */
+  value: number;
+  /** One unit of its last digit, in the same terms. */
+  step: number;
+  kind: "percent" | "money" | "km" | "plain";
+}
+
+const MONTH =
+  "(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\\b";
+const CODES = "(?:USD|CAD|AUD|NZD|EUR|GBP)";
+const DIGITS = "\\d+(?:[.,]\\d+|[\\u00a0\\u202f]\\d{3})*";
+const SCALE = "(?: ?(?:[Tt]housand|[Mm]illion|[Bb]illion|bn|mn|MM|[kKMB])|m)(?![A-Za-z\\d])";
+const UNIT = " ?(?:%|per ?cent|km\\b|kilomet)";
+
+/** Digits that name or order something, and measure nothing. */
+const NAMES = [
+  /^[ \t>#*|]*\d{1,3}(?:[.)]\**\s|(?<=^\|[ *]*\d+)[ *]*\|)/.source,
+  /(?:#|\b(?:[Tt]op|[Ff]irst|[Rr]ank|[Ss]tep|No\.|IEC|ISO|IEEE) )\d+(?![.,]?\d| ?%)|\d+(?:st|nd|rd|th)\b/.source,
+  /\d{4}-\d\d-\d\d(?:T[\d:.]+)?|\d\d?\/\d\d?\/\d{2,4}|\d\d?:\d\d(?::\d\d)?|(?:19|20)\d\d[/–-]\d\d\b/.source,
+  `\\d\\d? ${MONTH}|${MONTH}\\.? \\d\\d?(?![.,]?\\d| ?%)`,
+  // A word takes the digits that are joined to it, as in TX-07, C2H4 and C57.104-2019.
+  `(?!${CODES} ?\\d|[A-Z]{1,2}\\$)[A-Za-z]\\w*(?:-\\w+|(?<=\\d)\\.\\d+)*|\\d+[A-Za-z]+-?\\d[\\w-]*`,
+];
+const FIGURE = `(?<sign>(?:[A-Z]{0,2}\\$|[€£¥]|${CODES}) ?)?(?<digits>${DIGITS}|(?<![\\w.])\\.\\d+)(?<scale>${SCALE})?`;
+const TOKEN = new RegExp(`${NAMES.join("|")}|${FIGURE}`, "gm");
+/** In "$1.2-1.5M" and "10 to 20%", the first figure takes the second's scale and unit. */
+const AFTER = new RegExp(`^(?:(?: ?[-–] ?| to )\\$?${DIGITS}(?<scale>${SCALE})?)?(?<unit>${UNIT})?`);
+const LONGEST_AFTER = 40;
+const SCALES: Record<string, number> = { k: 1e3, t: 1e3, m: 1e6, b: 1e9 };
+
+/** The whole part and the decimals. A decimal comma is read only where the English form does not fit. */
+function partsOf(digits: string): [whole: string, decimals: string] | undefined {
+  const joined = digits.replace(/\s/g, "");
+  const match =
+    /^(\d*|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+)(?:\.(\d+))?$/.exec(joined) ??
+    /^(\d+|\d{1,3}(?:\.\d{3})+)(?:,(\d+))?$/.exec(joined);
+  return match ? [match[1]!.replace(/\D/g, ""), match[2] ?? ""] : undefined;
+}
+
+export function figuresIn(prose: string): Figure[] {
+  return [...prose.matchAll(TOKEN)].flatMap(({ 0: token, index: start, groups }) => {
+    const { sign, digits, scale } = groups!;
+    const parts = digits && partsOf(digits);
+    if (!parts) return [];
+    const after = AFTER.exec(prose.slice(start + token.length, start + token.length + LONGEST_AFTER))!;
+    const unit = after.groups!.unit?.trim() ?? "";
+    const kind = sign ? "money" : unit.startsWith("k") ? "km" : unit ? "percent" : "plain";
+    const word = (scale ?? after.groups!.scale)?.trim() ?? "";
+    // With no currency before it, "150m" is a length.
+    const size = word === "m" && !sign ? 1 : (SCALES[word.charAt(0).toLowerCase()] ?? 1);
+    const text = token + (after[0].trim() === "%" ? after[0] : "");
+    const [value, step] = [Number(parts.join(".")) * size, size / 10 ** parts[1].length];
+    return { text, start, end: start + text.length, value, step, kind };
+  });
+}
+
+/** An amount typed into a form, such as "2000000", "2,000,000" or "$2 million". */
+export function amountOf(typed: string): number | undefined {
+  // The sign makes "2m" money, and not metres.
+  const text = typed.replaceAll(" ", "").replace(/^(?=[\d.])/, "$");
+  const [figure] = figuresIn(text);
+  return figure?.text === text ? Math.round(figure.value) : undefined;
+}

@@ -1,0 +1,182 @@
+/** A tool's result on the chat page. Risk, triage and a plan are shown in full; others as in the App view, or as a table. */
+import type { Triage, TriageRow } from "../../analysis/grid/triage.js";
+import type { Figures, Label, Plan, RiskRow } from "../../analysis/results.js";
+import { type View, viewOf } from "../app/views.js";
+import { aside, type Column, paragraph, table, tiles } from "../blocks.js";
+import { type Bar, bars } from "../charts/bars.js";
+import { type Content, html, type Markup } from "../markup.js";
+import { inWords, moneyIn, roughly, rounded, share, sumOf } from "../numbers.js";
+import { urgencyBadge } from "../pictures/gas.js";
+import { assetCell, planCharts, planTiles, workTable } from "../pictures/plan.js";
+import { fleetTiles } from "../report/transformers.js";
+import { counted, grouped } from "../text.js";
+import type { Call } from "./events.js";
+
+/** A button that makes another call, or nothing where the server lacks that tool. */
+export type Offer = (label: string, title: string, call: Call) => Content;
+
+interface Risks {
+  risks: RiskRow[];
+  currency: string;
+  horizon_months: number;
+  total: number;
+  total_risk_cost: number;
+  total_expected_failures: number;
+}
+
+const MOST_BARS = 10;
+const MOST_COLUMNS = 8;
+const NARROW = 560;
+
+function riskView({ risks, currency, horizon_months, total, total_risk_cost, total_expected_failures }: Risks): View {
+  const [money, period] = [moneyIn(currency), counted(horizon_months, "month")];
+  const known = risks.filter((row) => row.risk_cost !== null).slice(0, MOST_BARS);
+  const bar = (row: RiskRow): Bar => ({
+    name: row.name,
+    value: row.risk_cost!,
+    text: money(row.risk_cost!),
+    colour: "red",
+  });
+  const figure = (value: number | null, format: (value: number) => string): string =>
+    value === null ? "unknown" : format(value);
+  const evidence = (row: RiskRow): string => inWords(row.condition_assessment);
+  return {
+    title: `Risk in the next ${period}`,
+    draw: (width) => [
+      tiles([
+        [money(total_risk_cost), `expected cost of failures, over ${counted(total, "asset")}`],
+        [roughly(total_expected_failures), "failures expected"],
+        risks.length < total &&
+          total_risk_cost > 0 && [
+            share(sumOf(risks, (row) => row.risk_cost) / total_risk_cost),
+            `of that cost is in the ${grouped(risks.length)} shown`,
+          ],
+      ]),
+      known.length > 1 &&
+        bars({ title: "Risk by asset", units: `Expected cost of failures, in ${currency}`, width }, known.map(bar)),
+      table(
+        risks,
+        [
+          { title: "Asset", cell: assetCell },
+          width > NARROW && { title: "Evidence", cell: evidence, kind: "prose" },
+          { title: "Chance", cell: (row) => figure(row.probability_of_failure, share), kind: "number" },
+          { title: `Risk (${currency})`, cell: (row) => figure(row.risk_cost, grouped), kind: "number" },
+        ],
+        undefined,
+        width > NARROW ? undefined : evidence,
+      ),
+    ],
+  };
+}
+
+function reasons(rows: readonly (Label & { reason: string })[], caption: string): Content {
+  const columns: Column<(typeof rows)[number]>[] = [
+    { title: "Asset", cell: assetCell, kind: "prose" },
+    { title: "Why", cell: (row) => row.reason },
+  ];
+  return rows.length > 0 && table(rows, columns, caption);
+}
+
+function triageView(triage: Triage & { items: TriageRow[] }, offer: Offer): View {
+  const evidence = ({ asset_id, name, compartment }: TriageRow): Content =>
+    offer("Gases", `Gases of ${name}`, { name: "assess_transformer", arguments: { asset_id, compartment } });
+  const due = (row: TriageRow): Content => [row.next_sample_date, row.overdue && html`<br><small>overdue</small>`];
+  return {
+    title: `Transformer triage as of ${triage.as_of}`,
+    draw: (width) => [
+      fleetTiles({ triage }),
+      table(
+        triage.items,
+        [
+          { title: "Unit", cell: assetCell },
+          {
+            title: "Urgency",
+            cell: (row) => [urgencyBadge(row.urgency), width <= NARROW && html`<br>${evidence(row)}`],
+          },
+          triage.since !== undefined && { title: "Change", cell: (row) => inWords(row.change!) },
+          { title: "Sample by", cell: due, kind: "code" },
+          width > NARROW && { title: "Evidence", cell: evidence },
+        ],
+        "Most urgent first",
+        (row) => row.reason,
+      ),
+      reasons(
+        triage.compartments_to_check.map((row) => ({
+          ...row,
+          reason: `${row.compartment}, ${row.urgency}: ${row.reason}`,
+        })),
+        "Other compartments to check",
+      ),
+      reasons(triage.unassessable, `Cannot be assessed (${grouped(triage.counts.unassessable!)})`),
+    ],
+  };
+}
+
+function planView(plan: Plan & { saved?: boolean }): View {
+  const { selected_investments: work, next_investment: next, currency } = plan;
+  const money = moneyIn(currency);
+  // A phone has no room for the lengths, which the CSV keeps.
+  const shown = (width: number): typeof work =>
+    width > NARROW ? work : work.map((job) => ({ ...job, length_m: null }));
+  return {
+    title: viewOf(plan)!.title,
+    draw: (width) => [
+      planTiles(
+        plan,
+        sumOf(plan.by_intervention, (row) => row.assets),
+      ),
+      planCharts(plan, width),
+      work.length > 0 ? workTable(shown(width), currency, "The work, best value first") : aside("Nothing is funded."),
+      reasons(plan.unfunded_top_risks, "Top risks left unfunded"),
+      paragraph(
+        next &&
+          `Next in line: ${next.name} (${next.intervention_type.replaceAll("_", " ")}), for ${money(next.extra_cost)} more.`,
+      ),
+      aside(plan.saved && `Saved as ${plan.plan_id}.`),
+    ],
+  };
+}
+
+const isPlain = (value: unknown): boolean => value === null || typeof value !== "object";
+const inCell = (value: unknown): string =>
+  typeof value === "number" ? rounded(value) : value === null ? "n/a" : String(value ?? "");
+
+/** The result's long list, and the columns of it that fit in a cell. */
+export function listIn(result: Figures): { rows: Figures[]; columns: string[] } {
+  const lists = Object.values(result).filter((value) => Array.isArray(value) && !isPlain(value[0] ?? null));
+  const rows = (result.selected_investments ?? result.items ?? lists[0] ?? []) as Figures[];
+  const columns = [...new Set(rows.flatMap(Object.keys))].filter((key) => rows.every((row) => isPlain(row[key])));
+  return { rows, columns };
+}
+
+export function plainView(title: string, result: Figures): View {
+  const { rows, columns } = listIn(result);
+  const facts = Object.entries(result)
+    .map(([key, value]) => [key, Array.isArray(value) && value.every(isPlain) ? value.join(", ") : value] as const)
+    .filter(([key, value]) => isPlain(value) && value !== "" && !/^(next_cursor|total|caveats)$/.test(key))
+    .filter(([key]) => key !== "notes" || "caveats" in result);
+  const column = (key: string): Column<Figures> => ({
+    title: inWords(key),
+    cell: (row) => (/year$/.test(key) && Number.isInteger(row[key]) ? String(row[key]) : inCell(row[key])),
+    kind: typeof rows[0]![key] === "number" ? "number" : undefined,
+  });
+  const shown = columns.filter((key) => key !== "id" && key !== "transformer_id");
+  const fact = ([key, value]: (typeof facts)[number]): Markup =>
+    html`<tr><th scope="row">${inWords(key)}</th><td>${inCell(value)}</td></tr>`;
+  return {
+    title,
+    draw: () => [
+      facts.length > 0 && html`<div class="table"><table>${facts.map(fact)}</table></div>`,
+      rows.length > 0 && table(rows, shown.slice(0, MOST_COLUMNS).map(column)),
+      aside(shown.length > MOST_COLUMNS && "The CSV has more columns."),
+    ],
+  };
+}
+
+/** Undefined for a result that has no picture, or whose rows are not the usual ones. */
+export function resultView({ name, arguments: args }: Call, result: Figures, offer: Offer): View | undefined {
+  if (args.fields || (args.list ?? "ranked") !== "ranked") return undefined;
+  if (name === "capital_analyze_risk") return riskView(result as unknown as Risks);
+  if (name === "fleet_triage") return triageView(result as Parameters<typeof triageView>[0], offer);
+  return "unfunded_top_risks" in result && "by_intervention" in result ? planView(result as Plan) : viewOf(result);
+}
