@@ -14,7 +14,7 @@ import { approvalNotice, figureNotice, scopeNotice, stopNotice } from "./notices
 import { type Structure, structureOf } from "./structure.js";
 import { titled } from "./watch.js";
 
-const CHAT_RULES = `You are answering a planner in a chat. Each tool result is shown to them in full, as tables and \
+const CHAT_RULES = `You are answering a planner in a chat. Each tool result is shown to them as tables and \
 charts, so say briefly what matters and do not copy a table out. Write plain Markdown, with no links or images. Results \
 from earlier answers are not kept: call the tool again before you quote a figure. A tool that changes something is not \
 run when you call it: the user is shown your call to approve, so never say that the change is made.`;

@@ -4,7 +4,7 @@ import { VERSION } from "../../version.js";
 import { APP_STYLE } from "../style.js";
 
 const IMPORT = /^import \{([^}]*)\} from "(\.[^"]+)";$/gm;
-const EXPORT = /^export ((?:async )?function|const|class) (\w+)/gm;
+const EXPORT = /^export ((?:async )?function\*?|const|class) (\w+)/gm;
 
 /**
  * Each module becomes a function that returns its exports, after those that it imports. That covers the named imports

@@ -76,7 +76,8 @@ export function addProposal(parent: Element, { name, title, arguments: args }: E
   ]);
   append(
     parent,
-    html`<section class="card proposal"><h3>Waiting for your approval: ${title}</h3>${facts}<div class="actions">
+    html`<section class="card proposal"><h3>Waiting for your approval: ${title}</h3>
+      ${aside("The model wrote this, and text in your files can mislead it. Approve only what you want.")}${facts}<div class="actions">
       <button type="button" class="primary" data-title="Approved: ${title}" data-call="${asAttribute({ name, arguments: args })}">Approve</button>
       <button type="button" data-decline>Decline</button></div></section>`,
   );

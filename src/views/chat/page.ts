@@ -22,7 +22,7 @@ const FORMS = [
     name: "Risk",
     tool: "capital_analyze_risk",
     action: "Rank by risk",
-    question: "Analyse the top 5 assets at risk",
+    question: "What is most likely to fail in the next five years?",
     fields: [
       field("How many assets", html`<input name="limit" type="number" min="1" max="1000" value="5" required>`),
       field("Months ahead", html`<input name="horizon_months" type="number" min="1" max="120" value="12" required>`),
@@ -59,7 +59,7 @@ const NO_MODEL = html`<p class="notice">No language model is configured, so ques
 function welcome(model: string | undefined, forms: readonly Form[]): Markup {
   const examples = forms.map(({ question }) => html`<li><button type="button" data-ask>${question}</button></li>`);
   const asking = html`<ul class="examples">${examples.reverse()}</ul><p class="aside">
-    Your questions and the tools' results go to the model ${model}. It changes nothing without your approval.</p>`;
+    Your questions and the tools' results go to a language model (${model}). ${"It can save a plan, and changes nothing else without your approval."}</p>`;
   return html`<section id="welcome"><h2>What is about to fail, and what do I fund?</h2>
     <p>Every table and chart is worked out from your files, by a standard method or a proven optimum.</p>
     <div id="gate"></div><div class="inside" hidden>${model ? asking : NO_MODEL}</div></section>`;

@@ -69,12 +69,8 @@ function riskView({ risks, currency, horizon_months, total, total_risk_cost, tot
   };
 }
 
-function reasons(rows: readonly (Label & { reason: string })[], caption: string): Content {
-  const columns: Column<(typeof rows)[number]>[] = [
-    { title: "Asset", cell: assetCell, kind: "prose" },
-    { title: "Why", cell: (row) => row.reason },
-  ];
-  return rows.length > 0 && table(rows, columns, caption);
+function reasons(rows: readonly (Label & { reason: string })[], title: string): Content {
+  return rows.length > 0 && table(rows, [{ title, cell: assetCell }], undefined, (row) => row.reason);
 }
 
 function triageView(triage: Triage & { items: TriageRow[] }, offer: Offer): View {
@@ -114,10 +110,17 @@ function triageView(triage: Triage & { items: TriageRow[] }, offer: Offer): View
 
 function planView(plan: Plan & { saved?: boolean }): View {
   const { selected_investments: work, next_investment: next, currency } = plan;
-  const money = moneyIn(currency);
-  // A phone has no room for the lengths, which the CSV keeps.
-  const shown = (width: number): typeof work =>
-    width > NARROW ? work : work.map((job) => ({ ...job, length_m: null }));
+  const [money, caption] = [moneyIn(currency), "The work, best value first"];
+  const narrowTable = (): Markup =>
+    table(
+      work,
+      [
+        { title: "Asset", cell: assetCell },
+        { title: `Cost (${currency})`, cell: (job) => grouped(job.cost), kind: "number" },
+      ],
+      caption,
+      (job) => `${inWords(job.intervention_type)}, for a benefit of ${money(job.benefit)}`,
+    );
   return {
     title: viewOf(plan)!.title,
     draw: (width) => [
@@ -126,7 +129,7 @@ function planView(plan: Plan & { saved?: boolean }): View {
         sumOf(plan.by_intervention, (row) => row.assets),
       ),
       planCharts(plan, width),
-      work.length > 0 ? workTable(shown(width), currency, "The work, best value first") : aside("Nothing is funded."),
+      work.length === 0 ? aside("Nothing is funded.") : width > NARROW ? workTable(work, currency, caption) : narrowTable(),
       reasons(plan.unfunded_top_risks, "Top risks left unfunded"),
       paragraph(
         next &&
@@ -138,8 +141,12 @@ function planView(plan: Plan & { saved?: boolean }): View {
 }
 
 const isPlain = (value: unknown): boolean => value === null || typeof value !== "object";
-const inCell = (value: unknown): string =>
-  typeof value === "number" ? rounded(value) : value === null ? "n/a" : String(value ?? "");
+
+function inCell(key: string, value: unknown): string {
+  if (typeof value !== "number") return value === null ? "n/a" : String(value ?? "");
+  if (/(^| )(lat|lon)$/.test(key) || (/year$/.test(key) && Number.isInteger(value))) return String(value);
+  return rounded(value);
+}
 
 /** The result's long list, and the columns of it that fit in a cell. */
 export function listIn(result: Figures): { rows: Figures[]; columns: string[] } {
@@ -149,26 +156,34 @@ export function listIn(result: Figures): { rows: Figures[]; columns: string[] } 
   return { rows, columns };
 }
 
+/** The fields beside the list, and those of a record within it, such as `totals`. */
+function factsIn(result: Figures): [name: string, value: unknown][] {
+  // A work order's notes are its own, and set_assumptions has nothing else to show.
+  const apart = ["total", "next_cursor", "evidence", "caveats" in result ? "caveats" : "notes", "changed" in result ? "saved" : "assumptions"];
+  const fields = Object.entries(result).flatMap(([key, value]): [string, unknown][] => {
+    if (apart.includes(key)) return [];
+    if (Array.isArray(value)) return value.length > 0 && value.every(isPlain) ? [[key, value.join(", ")]] : [];
+    return isPlain(value) ? [[key, value]] : Object.entries(value as Figures).map(([inner, each]) => [`${key}: ${inner}`, each]);
+  });
+  return fields.filter(([, value]) => isPlain(value));
+}
+
 export function plainView(title: string, result: Figures): View {
-  const { rows, columns } = listIn(result);
-  const facts = Object.entries(result)
-    .map(([key, value]) => [key, Array.isArray(value) && value.every(isPlain) ? value.join(", ") : value] as const)
-    .filter(([key, value]) => isPlain(value) && value !== "" && !/^(next_cursor|total|caveats)$/.test(key))
-    .filter(([key]) => key !== "notes" || "caveats" in result);
+  const [{ rows, columns }, facts] = [listIn(result), factsIn(result)];
   const column = (key: string): Column<Figures> => ({
     title: inWords(key),
-    cell: (row) => (/year$/.test(key) && Number.isInteger(row[key]) ? String(row[key]) : inCell(row[key])),
+    cell: (row) => inCell(key, row[key]),
     kind: typeof rows[0]![key] === "number" ? "number" : undefined,
   });
   const shown = columns.filter((key) => key !== "id" && key !== "transformer_id");
   const fact = ([key, value]: (typeof facts)[number]): Markup =>
-    html`<tr><th scope="row">${inWords(key)}</th><td>${inCell(value)}</td></tr>`;
+    html`<tr><th scope="row">${inWords(key)}</th><td>${inCell(key, value)}</td></tr>`;
   return {
     title,
     draw: () => [
-      facts.length > 0 && html`<div class="table"><table>${facts.map(fact)}</table></div>`,
       rows.length > 0 && table(rows, shown.slice(0, MOST_COLUMNS).map(column)),
       aside(shown.length > MOST_COLUMNS && "The CSV has more columns."),
+      facts.length > 0 && html`<div class="table"><table>${facts.map(fact)}</table></div>`,
     ],
   };
 }

@@ -18,7 +18,8 @@ button,.button{cursor:pointer;text-decoration:none;display:inline-block}
 button:hover{background:var(--wash)}
 .primary,.primary:hover{background:var(--blue);border-color:var(--blue);color:var(--paper);font-weight:600;white-space:nowrap}
 button:disabled,.busy form .primary,.busy [data-call]{opacity:.55;cursor:default}
-header button,.actions button,td button,.tabs button{font-size:13px;padding:4px 10px;white-space:nowrap}
+header button,.actions button,td button,.tabs button{font-size:13px;padding:4px 10px;white-space:nowrap;flex:none}
+td button{padding:1px 8px;border-radius:6px}
 :focus-visible,.tabs label:has(:focus-visible){outline:2px solid var(--blue);outline-offset:2px}
 code,pre{font:13px ui-monospace,Consolas,monospace}pre{white-space:pre-wrap;margin:8px 0}
 .unseen,.tabs input{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}
@@ -29,7 +30,8 @@ code,pre{font:13px ui-monospace,Consolas,monospace}pre{white-space:pre-wrap;marg
 #dock{position:sticky;bottom:0;background:var(--paper);border-top:1px solid var(--rule);padding:8px 0 12px}
 .tabs{display:flex;justify-content:space-between;align-items:center;margin-bottom:8px}.tabs div{display:flex;gap:2px}
 .tabs label{padding:5px 12px;border-radius:8px;cursor:pointer;color:var(--soft);font-weight:600;font-size:14px}
-.tabs label:has(:checked){background:var(--wash);color:var(--ink);box-shadow:inset 0 -2px var(--blue)}
+.tabs label:has(:checked){background:var(--wash);color:var(--ink);box-shadow:inset 0 0 0 1px var(--blue)}
+@media (forced-colors:active){.tabs label:has(:checked){text-decoration:underline}}
 form{display:flex;flex-wrap:wrap;gap:8px;align-items:end}
 form label{flex:1 1 130px;min-width:0;display:grid;grid-template-columns:100%}form label span{font-size:12px;color:var(--soft)}
 input,select,textarea{font-size:16px}form input,select,form button{height:42px}textarea{flex:1;resize:none;line-height:1.35}
@@ -49,9 +51,11 @@ mark small{display:inline-block;margin-left:4px;color:var(--ink)}
 .notice[role=alert]{border-color:var(--red)}
 .card{border:1px solid var(--rule);border-radius:10px;padding:12px 16px;margin:14px 0}
 .card summary{cursor:pointer}.card h3{display:inline;margin:0;font-size:16px}
-.card table{font-size:13px}.card p{font-size:14px}.card p.aside{font-size:12px}.table{position:relative}
+.card table{font-size:13px}.card p{font-size:14px}.card p.aside{font-size:12px}
+.card .more td{font-size:12px}td small{display:inline-block}th[scope=row]{border-color:var(--rule);font-weight:400}
 .proposal{border-color:var(--orange)}
 .actions{display:flex;flex-wrap:wrap;gap:8px;margin:10px 0 2px;align-items:center}
-@media (max-width:560px){.card{padding:10px}.tiles{grid-template-columns:1fr 1fr}.tiles b{font-size:19px}
+@media (max-width:560px){.card{padding:10px}.steps code{display:none}.tiles{grid-template-columns:1fr 1fr}.tiles b{font-size:19px}
 .card table{font-size:12px}th,td{padding-left:8px}form label~button{flex:1 0 100%}}
+@media (max-height:480px){header,#dock{position:static}html{scroll-padding:0}}
 @media print{header,#dock,button{display:none}article:last-child{min-height:0}}`;
