@@ -55,7 +55,7 @@ export class Answer {
 
   /** Rejects if the provider fails, the login dies or the client leaves. */
   async give(messages: Message[]): Promise<Reply> {
-    const { model, maxCost, tools, skill = "" } = this.chat;
+    const { model, maxCost, tools, skill } = this.chat;
     // The model's earlier words are no evidence, or an invention would pass by being said twice.
     for (const { role, content } of messages) if (role === "user") this.#evidence.add(content);
     const offers = (name: string): boolean => tools.some((tool) => tool.name === name);
@@ -63,7 +63,7 @@ export class Answer {
     const run = await runAgent({
       model,
       messages,
-      system: `${instructions({ offers }, skill)}\n\n${CHAT_RULES}`,
+      system: `${instructions({ offers, extras: { skill } })}\n\n${CHAT_RULES}`,
       dispatcher: { tools, call: this.exchange.tools.call },
       budget: new Budget({ maxCost }),
       signal: this.exchange.signal,

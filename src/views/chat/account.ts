@@ -22,7 +22,7 @@ function waysIn({ mode, demo, accepts_keys }: Me): Content {
       html`<p class="aside">This is the demo sign-in. ${"admin_user / admin_pass has every scope, and limited_user / limited_pass can only read assets."}</p>`,
     accepts_keys &&
       html`<form id="key"><label><span>API key (kept only until you close or reload this page)</span>
-        <input name="key" type="password" autocomplete="off" required></label><button class="primary">Use key</button></form>`,
+        <input name="key" type="password" pattern=" *[!-~]+ *" autocomplete="off" required></label><button class="primary">Use key</button></form>`,
   ];
 }
 
