@@ -43,3 +43,9 @@ export async function startChat(t, script, { args = [], env = {} } = {}) {
   }
   return { ...server, provider, open, stream, chat: (json, options) => server.ask("/chat", { json, ...options }) };
 }
+
+/** The plan takes longer than a token lives, so it cannot come without a refresh. */
+export const SHORT_TOKENS = {
+  args: ["--demo-auth", "--demo-delays"],
+  env: { ASSETWRIGHT_DEMO_ACCESS_SECONDS: "2", ASSETWRIGHT_DEMO_DELAY_SECONDS: "0,0,0.1,2.2" },
+};
