@@ -12,9 +12,11 @@ import { listIn, type Offer, plainView, resultView } from "./results.js";
 import { request } from "./server.js";
 
 const MOST_ROWS = 1000;
+/** Each of the server's tools, with the field that holds its paged list. */
+const LISTS: Record<string, string> = JSON.parse(find("main").dataset.lists!);
 
 const offer: Offer = (label, title, call) =>
-  find("main").dataset.tools!.split(" ").includes(call.name) &&
+  call.name in LISTS &&
   html`<button type="button" aria-label="${title}" data-title="${title}" data-call="${asAttribute(call)}">${label}</button>`;
 
 /** Markup drops invisible characters, and a call must be made exactly as it was given. */
@@ -24,9 +26,10 @@ function asAttribute(call: object): string {
 
 /** Returns what draws it again, for a new width. */
 export function addResult(parent: Element, call: EndedCall, result: Figures, isOpen: boolean): () => void {
-  const plain = plainView(call.title, result);
+  const list = listIn(result, LISTS[call.name]);
+  const plain = plainView(call.title, result, list);
   const picture = resultView(call, result, offer);
-  const { rows, columns } = listIn(result);
+  const { rows, columns } = list;
   const total = Number(result.total);
   const isPart = rows.length < total;
   // Asking again for work orders that were just created would repeat the change.

@@ -44,8 +44,8 @@ const FORMS = [
       field("Budget", html`<input name="budget" value="2,000,000" autocomplete="off" required>`),
       field(
         "Aim",
-        html`<select name="objective"><option value="risk_reduction">Remove the most risk</option>
-          <option value="npv">Only work that pays</option><option value="balanced">Between the two</option></select>`,
+        html`<select name="objective"><option value="risk_reduction">Least risk</option>
+          <option value="npv">Best net value</option><option value="balanced">Balanced</option></select>`,
       ),
     ],
   },
@@ -84,9 +84,10 @@ const hashOf = (source: string): string => `'sha256-${createHash("sha256").updat
 
 export function chatPage({ model, tools }: Setup): ChatPage {
   const forms = FORMS.filter(({ tool }) => tools.some(({ name }) => name === tool));
+  const lists = Object.fromEntries(tools.map(({ name, page }) => [name, page?.list ?? ""]));
   const script = linked(new URL("./main.js", import.meta.url));
   const body = html`<header><h1>assetwright</h1><div id="account"></div></header>
-    <main data-tools="${tools.map(({ name }) => name).join(" ")}">${welcome(model, forms)}
+    <main data-lists="${JSON.stringify(lists)}">${welcome(model, forms)}
     <noscript>This page needs JavaScript.</noscript><div id="turns"></div>${dock(model, forms)}</main>
     <div id="spoken" class="unseen" role="status"></div>`;
   return {

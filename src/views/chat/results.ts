@@ -129,7 +129,11 @@ function planView(plan: Plan & { saved?: boolean }): View {
         sumOf(plan.by_intervention, (row) => row.assets),
       ),
       planCharts(plan, width),
-      work.length === 0 ? aside("Nothing is funded.") : width > NARROW ? workTable(work, currency, caption) : narrowTable(),
+      work.length === 0
+        ? aside("Nothing is funded.")
+        : width > NARROW
+          ? workTable(work, currency, caption)
+          : narrowTable(),
       reasons(plan.unfunded_top_risks, "Top risks left unfunded"),
       paragraph(
         next &&
@@ -148,10 +152,16 @@ function inCell(key: string, value: unknown): string {
   return rounded(value);
 }
 
-/** The result's long list, and the columns of it that fit in a cell. */
-export function listIn(result: Figures): { rows: Figures[]; columns: string[] } {
-  const lists = Object.values(result).filter((value) => Array.isArray(value) && !isPlain(value[0] ?? null));
-  const rows = (result.selected_investments ?? result.items ?? lists[0] ?? []) as Figures[];
+export interface List {
+  rows: Figures[];
+  /** Those that fit in a cell. */
+  columns: string[];
+}
+
+/** The tool's paged list, which `field` names, or else the result's first list of records. */
+export function listIn(result: Figures, field: string | undefined): List {
+  const first = Object.values(result).find((value) => Array.isArray(value) && !isPlain(value[0] ?? null));
+  const rows = ((field ? result[field] : first) ?? []) as Figures[];
   const columns = [...new Set(rows.flatMap(Object.keys))].filter((key) => rows.every((row) => isPlain(row[key])));
   return { rows, columns };
 }
@@ -159,17 +169,25 @@ export function listIn(result: Figures): { rows: Figures[]; columns: string[] } 
 /** The fields beside the list, and those of a record within it, such as `totals`. */
 function factsIn(result: Figures): [name: string, value: unknown][] {
   // A work order's notes are its own, and set_assumptions has nothing else to show.
-  const apart = ["total", "next_cursor", "evidence", "caveats" in result ? "caveats" : "notes", "changed" in result ? "saved" : "assumptions"];
+  const apart = [
+    "total",
+    "next_cursor",
+    "evidence",
+    "caveats" in result ? "caveats" : "notes",
+    "changed" in result ? "saved" : "assumptions",
+  ];
   const fields = Object.entries(result).flatMap(([key, value]): [string, unknown][] => {
     if (apart.includes(key)) return [];
     if (Array.isArray(value)) return value.length > 0 && value.every(isPlain) ? [[key, value.join(", ")]] : [];
-    return isPlain(value) ? [[key, value]] : Object.entries(value as Figures).map(([inner, each]) => [`${key}: ${inner}`, each]);
+    return isPlain(value)
+      ? [[key, value]]
+      : Object.entries(value as Figures).map(([inner, each]) => [`${key}: ${inner}`, each]);
   });
   return fields.filter(([, value]) => isPlain(value));
 }
 
-export function plainView(title: string, result: Figures): View {
-  const [{ rows, columns }, facts] = [listIn(result), factsIn(result)];
+export function plainView(title: string, result: Figures, { rows, columns }: List): View {
+  const facts = factsIn(result);
   const column = (key: string): Column<Figures> => ({
     title: inWords(key),
     cell: (row) => inCell(key, row[key]),
@@ -182,6 +200,7 @@ export function plainView(title: string, result: Figures): View {
     title,
     draw: () => [
       rows.length > 0 && table(rows, shown.slice(0, MOST_COLUMNS).map(column)),
+      aside(result.total === 0 && "The list is empty."),
       aside(shown.length > MOST_COLUMNS && "The CSV has more columns."),
       facts.length > 0 && html`<div class="table"><table>${facts.map(fact)}</table></div>`,
     ],

@@ -21,7 +21,7 @@ button:disabled,.busy form .primary,.busy [data-call]{opacity:.55;cursor:default
 header button,.actions button,td button,.tabs button{font-size:13px;padding:4px 10px;white-space:nowrap;flex:none}
 td button{padding:1px 8px;border-radius:6px}
 :focus-visible,.tabs label:has(:focus-visible){outline:2px solid var(--blue);outline-offset:2px}
-code,pre{font:13px ui-monospace,Consolas,monospace}pre{white-space:pre-wrap;margin:8px 0}
+code{font:13px ui-monospace,Consolas,monospace}::placeholder{color:var(--soft)}
 .unseen,.tabs input{position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)}
 #welcome{padding:9vh 0 20px}#welcome h2{font-size:clamp(22px,5vw,30px)}#welcome>p{color:var(--soft)}
 #gate>*{margin-top:20px}
@@ -57,5 +57,6 @@ mark small{display:inline-block;margin-left:4px;color:var(--ink)}
 .actions{display:flex;flex-wrap:wrap;gap:8px;margin:10px 0 2px;align-items:center}
 @media (max-width:560px){.card{padding:10px}.steps code{display:none}.tiles{grid-template-columns:1fr 1fr}.tiles b{font-size:19px}
 .card table{font-size:12px}th,td{padding-left:8px}form label~button{flex:1 0 100%}}
+@media screen and (min-width:561px){.view .table{max-height:640px}thead th{position:sticky;top:0;background:var(--paper)}}
 @media (max-height:480px){header,#dock{position:static}html{scroll-padding:0}}
 @media print{header,#dock,button{display:none}article:last-child{min-height:0}}`;
