@@ -40,7 +40,7 @@ export function addResult(parent: Element, call: EndedCall, result: Figures, isO
     parent,
     html`<details class="card"${(picture || isOpen) && html` open`}><summary><h3>${(picture ?? plain).title}</h3></summary>
       <div class="view"></div><div class="actions">${canGrow && offer(label, `${label}: ${call.title}`, all)}
-      ${rows.length > 0 && html`<button type="button" class="csv">Download CSV</button>`}
+      ${rows.length > 0 && html`<button type="button" class="csv">Download ${isPart && "these rows as "}CSV</button>`}
       ${aside(isPart && `${grouped(rows.length)} of ${grouped(total)} rows`)}</div></details>`,
   );
   card.querySelector(".csv")?.addEventListener("click", () => {

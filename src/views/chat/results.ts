@@ -212,5 +212,5 @@ export function resultView({ name, arguments: args }: Call, result: Figures, off
   if (args.fields || (args.list ?? "ranked") !== "ranked") return undefined;
   if (name === "capital_analyze_risk") return riskView(result as unknown as Risks);
   if (name === "fleet_triage") return triageView(result as Parameters<typeof triageView>[0], offer);
-  return "unfunded_top_risks" in result && "by_intervention" in result ? planView(result as Plan) : viewOf(result);
+  return "selected_investments" in result && !("comparison" in result) ? planView(result as Plan) : viewOf(result);
 }

@@ -57,6 +57,5 @@ mark small{display:inline-block;margin-left:4px;color:var(--ink)}
 .actions{display:flex;flex-wrap:wrap;gap:8px;margin:10px 0 2px;align-items:center}
 @media (max-width:560px){.card{padding:10px}.steps code{display:none}.tiles{grid-template-columns:1fr 1fr}.tiles b{font-size:19px}
 .card table{font-size:12px}th,td{padding-left:8px}form label~button{flex:1 0 100%}}
-@media screen and (min-width:561px){.view .table{max-height:640px}thead th{position:sticky;top:0;background:var(--paper)}}
 @media (max-height:480px){header,#dock{position:static}html{scroll-padding:0}}
 @media print{header,#dock,button{display:none}article:last-child{min-height:0}}`;

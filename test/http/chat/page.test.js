@@ -50,7 +50,10 @@ test("on short tokens", needsBrowser, async (t) => {
     const { page, trouble, turn, ask, submit, signIn } = await visit(t, url);
     await signIn("admin_user");
     for (const run of [() => ask(QUESTION), () => submit("Plan")]) {
-      assert.match(await run(), /Plan a budget.*done in.*Token refreshed.*The plan for \$2M.*Optimal.*Hazel Lane main/s);
+      assert.match(
+        await run(),
+        /Plan a budget.*done in.*Token refreshed.*The plan for \$2M.*Optimal.*Hazel Lane main/s,
+      );
       assert.ok((await turn.locator("figure svg").count()) >= 2);
     }
     assert.match(await page.locator("article").first().innerText(), /The plan spends \$1,99\d,\d+ .*Risk by asset/s);
@@ -58,7 +61,11 @@ test("on short tokens", needsBrowser, async (t) => {
     assert.match(await page.locator("#who").innerText(), /token refreshed \d+ times/);
     assert.match(await page.getByRole("status").textContent(), /Plan a budget: done/);
 
-    assert.deepEqual(await page.evaluate(() => [document.cookie, localStorage.length, sessionStorage.length]), ["", 0, 0]);
+    assert.deepEqual(await page.evaluate(() => [document.cookie, localStorage.length, sessionStorage.length]), [
+      "",
+      0,
+      0,
+    ]);
     await page.getByRole("button", { name: "Sign out" }).click();
     await page.getByRole("link", { name: "Sign in" }).waitFor();
     assert.equal(await page.locator("article").count(), 0);
@@ -70,7 +77,11 @@ test("on short tokens", needsBrowser, async (t) => {
     await signIn("limited_user");
     await ask(QUESTION);
     assert.match(await turn.locator(".notice").innerText(), /You lack the scopes risk:analyze .* investments:write/);
-    for (const [tab, scope] of Object.entries({ Risk: "risk:analyze", Triage: "risk:analyze", Plan: "investments:write" })) {
+    for (const [tab, scope] of Object.entries({
+      Risk: "risk:analyze",
+      Triage: "risk:analyze",
+      Plan: "investments:write",
+    })) {
       await submit(tab);
       assert.match(await turn.getByRole("alert").innerText(), new RegExp(`needs the scope ${scope}`));
     }
@@ -132,7 +143,10 @@ test("with a key", needsBrowser, async (t) => {
   const { page, trouble, turn, ask, answerTo } = await visit(t, server.url);
 
   await t.test("the page asks for it, and refuses a wrong one", async () => {
-    for (const [typed, said] of [["wrong", "That key is not known."], [key, "key:ada"]]) {
+    for (const [typed, said] of [
+      ["wrong", "That key is not known."],
+      [key, "key:ada"],
+    ]) {
       await page.getByLabel("API key").fill(typed);
       await page.keyboard.press("Enter");
       await page.getByText(said).waitFor();
@@ -149,7 +163,8 @@ test("with a key", needsBrowser, async (t) => {
   });
 
   await t.test("a change is made when it is approved, and not before", async () => {
-    const orders = async () => (await server.ask("/v1/tools/list_work_orders", { json: {}, headers: { "x-api-key": key } })).body.total;
+    const orders = async () =>
+      (await server.ask("/v1/tools/list_work_orders", { json: {}, headers: { "x-api-key": key } })).body.total;
     assert.equal(await orders(), 0);
     await answerTo(() => page.getByRole("button", { name: "Approve" }).click());
     assert.equal(await orders(), 1);
@@ -161,7 +176,10 @@ test("with a key", needsBrowser, async (t) => {
     await page.keyboard.press("Enter");
     await turn.locator(".draft p").waitFor();
     const sent = server.provider.requests.at(-1).body.messages;
-    assert.deepEqual(sent.map(({ role }) => role), ["system", "user", "assistant", "user"]);
+    assert.deepEqual(
+      sent.map(({ role }) => role),
+      ["system", "user", "assistant", "user"],
+    );
     await page.keyboard.press("Escape");
     await turn.getByText("Stopped.").waitFor();
     assert.equal(await turn.locator(".draft p").count(), 0);

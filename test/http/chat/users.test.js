@@ -32,10 +32,18 @@ test("a chat behind sign-in", async (t) => {
 
   await t.test("names the missing scopes, though the body claims them and the model keeps quiet", async () => {
     const { access_token, refresh_token } = await demoTokens(url, "limited_user");
-    const claims = { access_token, refresh_token, user_id: "admin_user", scopes: ["risk:analyze", "investments:write"] };
+    const claims = {
+      access_token,
+      refresh_token,
+      user_id: "admin_user",
+      scopes: ["risk:analyze", "investments:write"],
+    };
     const { content, structured_response: structure } = (await chat({ message: QUESTION, ...claims })).body;
     assert.match(content, /You lack the scopes risk:analyze \(.*\) and investments:write \(/);
-    assert.deepEqual(structure.calls.map(({ error }) => error.scope), claims.scopes);
+    assert.deepEqual(
+      structure.calls.map(({ error }) => error.scope),
+      claims.scopes,
+    );
     assert.deepEqual([structure.risk_analysis, structure.investment_plan], [null, null]);
   });
 
@@ -46,7 +54,10 @@ test("a chat behind sign-in", async (t) => {
     };
     const { content } = await say([]);
     assert.match(content, /^Hello\.\n\nYou lack the scopes risk:analyze/);
-    const next = await say([{ role: "user", content: "Hi" }, { role: "assistant", content }]);
+    const next = await say([
+      { role: "user", content: "Hi" },
+      { role: "assistant", content },
+    ]);
     assert.equal(next.content, "Hello.");
     assert.ok(next.structured_response.missing_scopes.includes("risk:analyze"));
   });
