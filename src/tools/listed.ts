@@ -38,21 +38,19 @@ export function openListed(options: Omit<DispatcherOptions, "tools">): Dispatche
   const caller = localCaller(options.scopes);
   const terms = { toolsets: options.toolsets, readOnly: options.readOnly === true, scopes: caller.scopes };
   let opening: Promise<Dispatcher> | undefined;
-  let opened: Dispatcher | undefined;
 
   function open(): Promise<Dispatcher> {
     opening ??= import("./index.js").then(({ openDispatcher }) => {
       const shared = openDispatcher(options);
-      opened = { ...shared.as(caller), close: shared.close };
-      return opened;
+      return { ...shared.as(caller), close: shared.close };
     });
     return opening;
   }
 
   return {
     tools: offered(readList(), terms),
-    call: (...call) => opened?.call(...call) ?? open().then((tools) => tools.call(...call)),
-    callEncoded: (...call) => opened?.callEncoded(...call) ?? open().then((tools) => tools.callEncoded(...call)),
+    call: (...call) => open().then((tools) => tools.call(...call)),
+    callEncoded: (...call) => open().then((tools) => tools.callEncoded(...call)),
     close: async () => (await opening)?.close(),
   };
 }
