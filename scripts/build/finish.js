@@ -23,7 +23,6 @@ function keepPublicDeclarations(dist) {
 }
 
 export async function finish(dist, { minify }) {
-  keepPublicDeclarations(dist);
   const modules = await readModules(dist);
   const loadedBy = (roots) => reachedFrom(roots, (path) => modules.get(path).imports);
   const forBrowser = loadedBy([...modules.keys()].filter((path) => BROWSER_ENTRY.test(path)));
@@ -37,6 +36,7 @@ export async function finish(dist, { minify }) {
   await writeWithInlined(dist, "cli.js", readFileSync(join(dist, "cli.js"), "utf8"), joined);
 
   if (!minify) return;
+  keepPublicDeclarations(dist);
   const rewrite = (entryPoints, options) =>
     build({
       absWorkingDir: dist,
