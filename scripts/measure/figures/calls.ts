@@ -88,7 +88,7 @@ async function compare(tool: string, asked: Question[]) {
   const results = await measure(tool, asked, (stored) => ({
     ...serversWith(tools, sameWork),
     "SDK v1, output unchecked": serversWith(withoutOutputSchemas, sameWork)["SDK v1"],
-    "SDK v1, stored result": serversWith(tools, { stored })["SDK v1"],
+    "SDK v1, stored result": serversWith(tools, { results: { [tool]: stored } })["SDK v1"],
   }));
   return (peer: "the faster official SDK" | "tmcp", mode: Mode, times: number): void => {
     const theirs = peer === "tmcp" ? results.tmcp[mode] : Math.max(results["SDK v1"][mode], results["SDK v2"][mode]);
@@ -111,5 +111,5 @@ analyzeDga("the faster official SDK", "sequential", 1.5);
 // No target: this shows the cost of crossing to the thread that holds the workspace.
 await measure("capital_get_asset", assets, (stored) => ({
   assetwright: OURS,
-  "SDK v1, stored result": serversWith(tools, { stored })["SDK v1"],
+  "SDK v1, stored result": serversWith(tools, { results: { capital_get_asset: stored } })["SDK v1"],
 }));

@@ -1,7 +1,7 @@
 // What every peer lists, and how it answers a call.
 import { readFileSync } from "node:fs";
 
-const { tools, stored, notes, caller } = JSON.parse(readFileSync(process.argv[2], "utf8"));
+const { tools, results, notes, caller } = JSON.parse(readFileSync(process.argv[2], "utf8"));
 
 /** Our handlers and our Markdown, without our dispatcher: the peer then differs from us only in being the server. */
 async function sameWork() {
@@ -16,5 +16,7 @@ async function sameWork() {
   };
 }
 
+const stored = (name, args) => results[name][args.asset_id ?? args.h2] ?? results[name][""];
+
 export { tools };
-export const answer = caller ? await sameWork() : (_name, args) => stored[args.asset_id ?? args.h2 ?? ""];
+export const answer = caller ? await sameWork() : stored;

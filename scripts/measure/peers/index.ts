@@ -14,13 +14,13 @@ delete process.env.NODE_EXTRA_CA_CERTS;
 export const OURS = [CLI, "serve", "--state", scratchFolder()];
 
 /**
- * A peer either returns a stored result, by the call's `asset_id` or `h2`, or runs our handler for this caller and puts
- * these notes first, as our dispatcher does.
+ * A peer either returns a stored result, by tool and then by `asset_id`, `h2` or "", or runs our handler for this caller
+ * and puts these notes first, as our dispatcher does.
  */
-export type Answering = { stored: Record<string, CallResult> } | { caller: Caller; notes: string[] };
+export type Answering = { results: Record<string, Record<string, CallResult>> } | { caller: Caller; notes: string[] };
 
 /** Node's arguments for each server. */
-export function serversWith(tools: readonly object[], answering: Answering = { stored: {} }) {
+export function serversWith(tools: readonly object[], answering: Answering = { results: {} }) {
   const script = join(scratchFolder(), "script.json");
   writeFileSync(script, JSON.stringify({ tools, ...answering }));
   // The SDK warns of a listener leak whenever its replies fill the pipe.
