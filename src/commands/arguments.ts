@@ -105,6 +105,12 @@ export const COMMANDS = {
     load: () => import("./bench.js"),
   },
   ...TRAINING_COMMANDS,
+  worker: {
+    operands: [],
+    help: "Run the benchmark and training jobs that servers put on ASSETWRIGHT_REDIS_URL.",
+    flags: { concurrency: { value: "N", help: "Jobs to run at once; 2 by default." } },
+    load: () => import("./worker.js"),
+  },
   install: {
     operands: ["claude-desktop|vscode|claude-code"],
     help: "Register this server with a client, keeping its other entries and a backup.",
@@ -117,7 +123,7 @@ export const COMMANDS = {
 } satisfies Record<string, CommandSpec>;
 
 export type CommandName =
-  "serve" | "plan" | "report" | "triage" | "check" | "call" | "bench" | "train" | "eval" | "install";
+  "serve" | "plan" | "report" | "triage" | "check" | "call" | "bench" | "train" | "eval" | "worker" | "install";
 
 function parse(
   args: string[],

@@ -1,5 +1,5 @@
 /** What a job is, to the tool that starts it and to the module that does its work. */
-import type { Environment } from "../registry/environment.js";
+import { type Environment, variable } from "../registry/environment.js";
 import type { ErrorCode } from "../registry/errors.js";
 import type { Structured } from "../registry/tool.js";
 import type { Site } from "../workspace/site.js";
@@ -8,6 +8,11 @@ export const JOB_STATES = ["queued", "running", "completed", "failed", "canceled
 export type JobState = (typeof JOB_STATES)[number];
 
 export const isLive = (state: JobState): boolean => state === "queued" || state === "running";
+
+/** Whether benchmark and training jobs go through Redis. The models' keys are then the workers' business. */
+export const usesWorkers = (env: Environment): boolean => variable(env, "REDIS_URL") !== undefined;
+
+export const NO_WORKER = "No worker is running. Start `assetwright worker` with the same Redis and prefix.";
 
 export interface JobSpec {
   /** Exports `run`, a `JobMain`. It is chosen by our code, and never by a tool's argument. */

@@ -1,24 +1,31 @@
-/** One server's jobs, and its view of those that other servers on the same state have started. */
+/** One server's jobs, and its view of those that workers run or other servers on the same state have started. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { countSetting, type Environment, LONGEST_TIMER_SECONDS, secondsSetting } from "../registry/environment.js";
-import { didYouMean, messageOf, quote, ScopeError, ToolError } from "../registry/errors.js";
+import { didYouMean, quote, ScopeError, ToolError } from "../registry/errors.js";
 import type { Caller } from "../registry/tool.js";
 import type { Site } from "../workspace/site.js";
-import { isLive, type JobSpec, type Outcome } from "./job.js";
+import { isLive, type JobSpec, type Outcome, usesWorkers } from "./job.js";
 import { findNode } from "./node.js";
 import { OwnJob } from "./own-job.js";
 import { announce, knock, type Presence } from "./presence.js";
-import { runProcess } from "./process.js";
-import { type Details, type JobRecord, JobStore, type Origin } from "./store.js";
+import { notStarted, runProcess } from "./process.js";
+import { Outage } from "./queue/link.js";
+import { SentJobs } from "./queue/sent-jobs.js";
+import { entryOf, type JobView, type Origin } from "./record.js";
+import { JobStore } from "./store.js";
+import { nextTurn } from "./turns.js";
+
+export type { JobView };
 
 const DEFAULT_TIMEOUT_SECONDS = 6 * 3600;
 const DEFAULT_AT_ONCE = 2;
-const MAX_QUEUED = 1000;
 /** Older ones are read from the store. */
 const ENDED_KEPT_IN_MEMORY = 50;
 const POLL_MS = 200;
-
-export type JobView = JobRecord & Details;
+const IDS_FOR_A_HINT = 1000;
+/** A wait that has begun outlasts a restart of Redis. */
+const OUTAGE_PATIENCE_MS = 5000;
+const NO_REDIS = "A worker has this job. Set ASSETWRIGHT_REDIS_URL, and leave out --read-only, to follow or cancel it.";
 
 export interface WaitOptions {
   seconds: number;
@@ -28,6 +35,7 @@ export interface WaitOptions {
 
 export class Jobs {
   readonly #store: JobStore;
+  readonly #sent: SentJobs | undefined;
   readonly #own = new Map<string, OwnJob>();
   readonly #queue = new Map<OwnJob, () => Promise<Outcome | undefined>>();
   readonly #running = new Set<OwnJob>();
@@ -42,6 +50,7 @@ export class Jobs {
     private readonly env: Environment,
   ) {
     this.#store = new JobStore(site.state);
+    if (usesWorkers(env) && !site.readOnly) this.#sent = new SentJobs(this.#store, site, env);
   }
 
   /** Resolves with the job's id once it is recorded. */
@@ -50,16 +59,15 @@ export class Jobs {
     this.#atOnce = countSetting(env, "ASSETWRIGHT_MAX_JOBS", 1) ?? DEFAULT_AT_ONCE;
     const seconds = spec.timeoutSeconds ?? secondsSetting(env, "ASSETWRIGHT_JOB_TIMEOUT") ?? DEFAULT_TIMEOUT_SECONDS;
     const timeoutSeconds = Math.min(seconds, LONGEST_TIMER_SECONDS);
+    const sent = await this.#sent?.start({ ...spec, timeoutSeconds }, origin);
+    if (sent) return sent;
     this.#node ??= findNode(env);
     this.#presence ??= announce(() => this.#obeyCancellations());
     const [node, { owner }] = await Promise.all([this.#node, this.#presence]);
     if (this.#closed) throw new ToolError("cancelled", "The server is closing.");
-    if (this.#queue.size >= MAX_QUEUED) {
-      throw new ToolError("conflict", `${MAX_QUEUED} jobs are waiting already. Try again once some have ended.`);
-    }
-    // A journal that cannot be read must be refused before it is added to.
-    if (!site.readOnly) this.#store.journal.read();
-    const job = new OwnJob({ ...origin, about: spec.about, owner }, site.readOnly ? undefined : this.#store);
+    const unfinished = this.#unfinished().map(({ record }) => record);
+    const placed = { ...origin, about: spec.about, owner, turn: nextTurn(unfinished, origin.user) };
+    const job = new OwnJob(placed, site.readOnly ? undefined : this.#store);
     const { onProgress, onOutput, stopping } = job;
     const setup = { ...spec, timeoutSeconds, node, site, env, onProgress, onOutput, signal: stopping.signal };
     this.#own.set(job.id, job);
@@ -71,82 +79,86 @@ export class Jobs {
   /** Another user's job is not found, so that its id gives nothing away. */
   async view(id: string, caller: Caller): Promise<JobView> {
     const own = this.#own.get(id);
-    const record = own?.record ?? this.#stored().get(id);
-    if (!record || record.user !== caller.userId) {
-      const known = [...this.#stored().values()].filter(({ user }) => user === caller.userId);
-      const hint = didYouMean(
-        id,
-        known.map(({ job_id }) => job_id),
-      );
+    const job = own ? { ...own.record, ...own.details } : this.#store.open(id);
+    if (!job || job.user !== caller.userId) {
+      const hint = didYouMean(id, this.ids(caller).slice(-IDS_FOR_A_HINT));
       throw new ToolError("not_found", `There is no job ${quote(id)}.${hint} Use the job_id that started it.`);
     }
-    if (record.scope && !caller.scopes.includes(record.scope)) {
-      throw new ScopeError(record.scope, "This job");
-    }
-    if (own) return { ...record, ...own.details };
-    const isOwnerGone = isLive(record.state) && !(await knock(record.owner));
+    if (job.scope && !caller.scopes.includes(job.scope)) throw new ScopeError(job.scope, "This job");
+    if (own || !isLive(job.state)) return job;
+    if (job.folder) return this.#sent?.view(job) ?? { ...job, progress: NO_REDIS };
+    if (await knock(job.owner)) return job;
     // The owner may have finished the job, and left, since the journal was read.
-    const latest = this.#stored().get(id) ?? record;
-    const state = isOwnerGone && isLive(latest.state) ? "interrupted" : latest.state;
-    return { ...latest, ...this.#store.details(id), state };
+    const latest = this.#store.open(id) ?? job;
+    return isLive(latest.state) ? { ...latest, state: "interrupted" } : latest;
   }
 
   /** The ids of the caller's jobs, oldest first. */
   ids(caller: Caller): string[] {
-    const records = new Map(this.#stored());
-    for (const [id, { record }] of this.#own) records.set(id, record);
-    const isTheirs = ({ user, scope }: JobRecord): boolean =>
-      user === caller.userId && (!scope || caller.scopes.includes(scope));
-    return [...records.values()].filter(isTheirs).map(({ job_id }) => job_id);
+    const own = [...this.#own.values()].filter(
+      ({ record: { user, scope } }) => user === caller.userId && (!scope || caller.scopes.includes(scope)),
+    );
+    return [...new Set([...this.#store.ids(caller), ...own.map(({ id }) => id)])];
+  }
+
+  /** Brings back what workers have done so far. From then on that goes on by itself. It never rejects. */
+  async collect(): Promise<void> {
+    await this.#sent?.collect();
   }
 
   /** The job as it is when it ends, when the time is up, or when the signal is aborted. */
   async wait(id: string, caller: Caller, { seconds, signal, onProgress }: WaitOptions): Promise<JobView> {
     const deadline = performance.now() + seconds * 1000;
     let told: string | null = null;
+    let job = await this.view(id, caller);
+    let seenAt = performance.now();
     for (;;) {
-      const job = await this.view(id, caller);
       if (seconds > 0 && job.progress !== null && job.progress !== told) onProgress?.(job.progress);
       told = job.progress;
       const left = deadline - performance.now();
       if (!isLive(job.state) || left <= 0 || signal?.aborted) return job;
       const pause = Math.min(left, POLL_MS);
       await (this.#own.get(id)?.nextChange(pause) ?? sleep(pause));
+      try {
+        job = await this.view(id, caller);
+        seenAt = performance.now();
+      } catch (error) {
+        if (!(error instanceof Outage) || performance.now() - seenAt > OUTAGE_PATIENCE_MS) throw error;
+      }
     }
   }
 
   /** Asks, without waiting. Only its owner ever signals a job, so another server's is asked through the journal. */
   async cancel(id: string, caller: Caller): Promise<void> {
-    const { state, owner } = await this.view(id, caller);
+    const { state, owner, folder } = await this.view(id, caller);
     if (!isLive(state)) return;
     const own = this.#own.get(id);
     if (own) return this.#stop(own);
+    if (folder && this.#sent) return this.#sent.cancel(id);
+    if (folder) throw new ToolError("bad_settings", NO_REDIS);
     if (this.site.readOnly) {
       throw new ToolError("forbidden", "Another server started this job, and this one was started with --read-only.");
     }
-    this.#store.journal.append({ job_id: id, at: new Date().toISOString(), event: "cancel_requested" });
+    this.#store.append(entryOf(id, { event: "cancel_requested" }));
     await knock(owner);
   }
 
-  /** Ends every job, which then reads as interrupted. */
+  /** Ends every job of this server's own, which then reads as interrupted. Those of workers go on. */
   async close(): Promise<void> {
     this.#closed = true;
-    const live = [...this.#queue.keys(), ...this.#running];
+    const live = this.#unfinished();
     for (const job of live) this.#stop(job);
-    await Promise.all(live.map((job) => job.done));
+    await Promise.all([...live.map((job) => job.done), this.#sent?.close()]);
     (await this.#presence?.catch(() => undefined))?.close();
   }
 
-  #stored(): Map<string, JobRecord> {
-    return this.#store.journal.read().jobs;
+  #unfinished(): OwnJob[] {
+    return [...this.#queue.keys(), ...this.#running];
   }
 
   #obeyCancellations(): void {
     try {
-      const stored = this.#stored();
-      for (const job of [...this.#queue.keys(), ...this.#running]) {
-        if (stored.get(job.id)?.cancelRequested) this.#stop(job);
-      }
+      for (const job of this.#unfinished()) if (this.#store.isCancelRequested(job.id)) this.#stop(job);
     } catch {
       // Whoever knocked reads the same journal, and reports what is wrong with it.
     }
@@ -158,15 +170,15 @@ export class Jobs {
   }
 
   #startNext(): void {
-    for (const [job, run] of this.#queue) {
-      if (this.#running.size >= this.#atOnce) return;
+    while (this.#queue.size > 0 && this.#running.size < this.#atOnce) {
+      const [job, run] = [...this.#queue].reduce((first, each) =>
+        each[0].record.turn! < first[0].record.turn! ? each : first,
+      );
       this.#queue.delete(job);
       this.#running.add(job);
       job.begin();
       void run()
-        .catch(
-          (error): Outcome => ({ failure: { code: "job_failed", message: `It could not start: ${messageOf(error)}` } }),
-        )
+        .catch(notStarted)
         .then((outcome) => {
           this.#running.delete(job);
           this.#end(job, outcome);

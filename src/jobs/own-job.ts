@@ -1,49 +1,44 @@
 /** A job that this server started. Its state is kept in memory, and copied to the store if there is one. */
-import { randomBytes } from "node:crypto";
 import { messageOf } from "../registry/errors.js";
-import { cutText } from "../registry/shorten.js";
 import type { Structured } from "../registry/tool.js";
 import type { Outcome } from "./job.js";
-import { type Details, JobBook, type JobEntry, type JobRecord, type JobStore, type Origin } from "./store.js";
+import { LogTail } from "./log-tail.js";
+import { type Change, type Details, entryOf, JobBook, type JobRecord, newJobId, type Placed } from "./record.js";
+import type { JobStore } from "./store.js";
 
-const LOG_CHARACTERS = 8000;
-const LOG_LINES = 40;
-const LONGEST_LINE = 400;
 const SAVE_EVERY_MS = 500;
 
-type Change<Entry = JobEntry> = Entry extends unknown ? Omit<Entry, "job_id" | "at"> : never;
-
 export class OwnJob {
-  readonly id = `job-${randomBytes(8).toString("hex")}`;
+  readonly id = newJobId();
   readonly stopping = new AbortController();
   /** Resolves once it has ended and none of its processes is left. */
   readonly done: Promise<void>;
   #resolveDone!: () => void;
   readonly #waiting = new Set<() => void>();
-  readonly #book = new JobBook();
+  readonly #book = new JobBook(this.id);
   #progress: string | null = null;
-  #output = "";
+  readonly #log = new LogTail();
   #result: Structured | null = null;
   #saving: NodeJS.Timeout | undefined;
 
   constructor(
-    origin: Origin & { owner: string },
+    placed: Placed,
     private readonly store: JobStore | undefined,
   ) {
     this.done = new Promise((resolve) => {
       this.#resolveDone = resolve;
     });
-    this.#change({ event: "queued", ...origin });
+    const entry = entryOf(this.id, { event: "queued", ...placed });
+    this.#book.apply(entry);
+    store?.create(entry);
   }
 
   get record(): JobRecord {
-    return this.#book.jobs.get(this.id)!;
+    return this.#book.record!;
   }
 
   get details(): Details {
-    const lines = this.#output.split(/[\r\n]+/).filter((line) => line.trim());
-    const log = lines.slice(-LOG_LINES).map((line) => cutText(line, LONGEST_LINE));
-    return { progress: this.#progress, log, result: this.#result };
+    return { progress: this.#progress, log: this.#log.lines, result: this.#result };
   }
 
   /** Resolves at the next progress or at the end, and at the latest after this long. */
@@ -64,9 +59,9 @@ export class OwnJob {
   }
 
   #change(change: Change): void {
-    const entry = { job_id: this.id, at: new Date().toISOString(), ...change };
+    const entry = entryOf(this.id, change);
     this.#book.apply(entry);
-    this.store?.journal.append(entry);
+    this.store?.append(entry);
   }
 
   readonly onProgress = (message: string): void => {
@@ -76,7 +71,7 @@ export class OwnJob {
   };
 
   readonly onOutput = (text: string): void => {
-    this.#output = (this.#output + text).slice(-LOG_CHARACTERS);
+    this.#log.add(text);
     this.#saveSoon();
   };
 
@@ -84,10 +79,12 @@ export class OwnJob {
   end(outcome: Outcome | "canceled" | "interrupted"): void {
     const failure = typeof outcome === "object" && "failure" in outcome ? outcome.failure : undefined;
     if (typeof outcome === "object" && "result" in outcome) this.#result = outcome.result;
-    this.#save();
+    clearTimeout(this.#saving);
     const state = outcome === "canceled" ? outcome : failure ? "failed" : "completed";
-    if (outcome === "interrupted") this.record.state = outcome;
-    else this.#tryTo(() => this.#change({ event: "ended", state, failure }));
+    if (outcome === "interrupted") {
+      this.#save();
+      this.record.state = outcome;
+    } else this.#tryTo(() => this.#change({ event: "ended", state, failure, details: this.details }));
     this.#resolveDone();
     for (const wake of this.#waiting) wake();
   }
@@ -107,7 +104,7 @@ export class OwnJob {
     try {
       write();
     } catch (error) {
-      this.#output = `${this.#output}\n${messageOf(error)}\n`.slice(-LOG_CHARACTERS);
+      this.#log.add(`\n${messageOf(error)}\n`);
     }
   }
 }

@@ -4,6 +4,7 @@ import type { Readable } from "node:stream";
 import { finished } from "node:stream/promises";
 import { fileURLToPath } from "node:url";
 import type { Environment } from "../registry/environment.js";
+import { messageOf } from "../registry/errors.js";
 import { Secrets } from "../registry/secrets.js";
 import { cutText } from "../registry/shorten.js";
 import { isRecord } from "../rpc.js";
@@ -28,6 +29,7 @@ export interface ProcessSetup extends JobSpec {
 }
 
 const failed = (message: string): Outcome => ({ failure: { code: "job_failed", message } });
+export const notStarted = (error: unknown): Outcome => failed(`It could not start: ${messageOf(error)}`);
 
 /** Only for a child that is still ours or has just been reaped: an id is not reused while its group has a member. */
 function killGroup(child: ChildProcess): void {

@@ -1,87 +1,126 @@
-/** Jobs on disk: each change of state in one journal, and what is large or changes often in a file for each job. */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+/** Jobs on disk. Each has a journal of its own, so that opening one costs the same however many there are. */
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { digest } from "../registry/digest.js";
 import { isMissingFile, messageOf, ToolError } from "../registry/errors.js";
-import type { Scope, Structured } from "../registry/tool.js";
+import type { Caller } from "../registry/tool.js";
 import { writeAtomically } from "../state/files.js";
-import { Journal, type Ledger } from "../state/journal.js";
-import { type Failure, isLive, type JobSpec, type JobState } from "./job.js";
+import { Journal } from "../state/journal.js";
+import { isLive } from "./job.js";
+import { type Details, isJobId, JobBook, type JobEntry, type JobView, noDetails } from "./record.js";
+import { entriesWith } from "./shared-journal.js";
 
 const VERSION = 1;
 
-export interface Origin {
-  tool: string;
-  user: string;
-  /** What the tool needed, and so what a reader of its result needs. */
-  scope: Scope | null;
-  about?: JobSpec["about"];
+function known<Stored extends { version: number }>(stored: Stored): Stored {
+  if (stored.version <= VERSION) return stored;
+  throw new Error(`a later release wrote it, in format version ${stored.version}. Update assetwright.`);
 }
 
-export type JobEntry = { job_id: string; at: string } & (
-  | ({ event: "queued"; owner: string } & Origin)
-  | { event: "started" | "cancel_requested" }
-  | { event: "ended"; state: "completed" | "failed" | "canceled"; failure?: Failure | undefined }
-);
-
-export interface JobRecord extends Origin {
-  job_id: string;
-  owner: string;
-  state: JobState;
-  created_at: string;
-  started_at?: string;
-  ended_at?: string;
-  cancelRequested?: boolean;
-  failure?: Failure | undefined;
-}
-
-export interface Details {
-  progress: string | null;
-  log: string[];
-  result: Structured | null;
-}
-
-export class JobBook implements Ledger<JobEntry> {
-  readonly jobs = new Map<string, JobRecord>();
-
-  apply(entry: JobEntry): boolean {
-    const { job_id, at } = entry;
-    const job = this.jobs.get(job_id);
-    if (entry.event === "queued") {
-      const { tool, user, scope, about, owner } = entry;
-      if (!job) this.jobs.set(job_id, { job_id, tool, user, scope, about, owner, state: "queued", created_at: at });
-      return !job;
-    }
-    if (!job || !isLive(job.state)) return false;
-    if (entry.event === "ended") Object.assign(job, { state: entry.state, ended_at: at, failure: entry.failure });
-    else if (entry.event === "started") Object.assign(job, { state: "running", started_at: at });
-    else job.cancelRequested = true;
-    return true;
+/** Undefined if there is no such file. */
+function opening<T>(path: string, read: (path: string) => T): T | undefined {
+  try {
+    return read(path);
+  } catch (error) {
+    if (isMissingFile(error)) return undefined;
+    throw new ToolError("storage_failed", `${path} cannot be opened: ${messageOf(error)}`);
   }
 }
 
 export class JobStore {
-  readonly journal: Journal<JobEntry, JobBook>;
+  /** Earlier releases kept every job here. It is searched, and never held in memory. */
+  readonly #shared: string;
+  readonly #folder: string;
 
-  constructor(private readonly state: string) {
-    this.journal = new Journal(join(state, "jobs.journal"), VERSION, () => new JobBook());
+  constructor(state: string) {
+    this.#shared = join(state, "jobs.journal");
+    this.#folder = join(state, "jobs");
   }
 
-  #pathOf(id: string): string {
-    return join(this.state, "jobs", `${encodeURIComponent(id)}.json`);
+  #pathOf(id: string, ending: "journal" | "json"): string {
+    return join(this.#folder, `${id}.${ending}`);
   }
 
-  saveDetails(id: string, details: Details): void {
-    writeAtomically(this.#pathOf(id), JSON.stringify({ version: VERSION, ...details }));
+  #listOf(user: string): string {
+    return join(this.#folder, "users", `${digest(user)}.txt`);
   }
 
-  details(id: string): Details {
+  #journal(id: string, path = this.#pathOf(id, "journal")): Journal<JobEntry, JobBook> {
+    return new Journal(path, VERSION, () => new JobBook(id));
+  }
+
+  #sharedEntries(field: "job_id" | "user", value: string, take: (entry: JobEntry) => void): void {
+    opening(this.#shared, (path) => {
+      for (const entry of entriesWith(path, `"${field}":${JSON.stringify(value)}`)) take(known(entry));
+    });
+  }
+
+  /** The user's list goes last, so that it names no job that is not there. */
+  create(entry: JobEntry & { event: "queued" }): void {
+    const { job_id, user, scope, folder } = entry;
+    this.#journal(job_id).append(entry);
+    const list = this.#listOf(user);
     try {
-      const { version, progress, log, result } = JSON.parse(readFileSync(this.#pathOf(id), "utf8"));
-      if (version <= VERSION) return { progress, log, result };
-      throw new Error(`a later release wrote it, in format version ${version}. Update assetwright.`);
+      mkdirSync(dirname(list), { recursive: true });
+      appendFileSync(list, `\n${VERSION} ${job_id} ${scope ?? "-"};`, { flush: true });
     } catch (error) {
-      if (isMissingFile(error)) return { progress: null, log: [], result: null };
-      throw new ToolError("storage_failed", `${this.#pathOf(id)} cannot be opened: ${messageOf(error)}`);
+      throw new ToolError("storage_failed", `Nothing was started: ${list} could not be written (${messageOf(error)}).`);
     }
+    if (folder) writeAtomically(join(this.#folder, "awaited", job_id), "");
+  }
+
+  append(entry: JobEntry): void {
+    const { job_id, event } = entry;
+    const isInShared = event === "cancel_requested" && !existsSync(this.#pathOf(job_id, "journal"));
+    this.#journal(job_id, isInShared ? this.#shared : undefined).append(entry);
+    if (event !== "ended") return;
+    rmSync(this.#pathOf(job_id, "json"), { force: true });
+    this.stopAwaiting(job_id);
+  }
+
+  /** For as long as it runs. Its last record then takes them over. */
+  saveDetails(id: string, details: Details): void {
+    writeAtomically(this.#pathOf(id, "json"), JSON.stringify({ version: VERSION, ...details }));
+  }
+
+  open(id: string): JobView | undefined {
+    if (!isJobId(id)) return undefined;
+    // Read first, since it is removed once the journal has the ending.
+    const saved = opening(this.#pathOf(id, "json"), (path) => known(JSON.parse(readFileSync(path, "utf8"))));
+    const book = this.#journal(id).read();
+    if (!book.record) this.#sharedEntries("job_id", id, (entry) => book.apply(entry));
+    const { progress, log, result }: Details = book.details ?? saved ?? noDetails();
+    return book.record && { ...book.record, progress, log, result };
+  }
+
+  isCancelRequested(id: string): boolean {
+    const { record } = this.#journal(id).read();
+    return Boolean(record?.cancelRequested && isLive(record.state));
+  }
+
+  /** Oldest first. */
+  ids({ userId, scopes }: Caller): string[] {
+    const ids: string[] = [];
+    const add = (id: string, scope: string): unknown =>
+      (scope === "-" || scopes.some((held) => held === scope)) && ids.push(id);
+    this.#sharedEntries("user", userId, (entry) => {
+      if (entry.event === "queued" && entry.user === userId) add(entry.job_id, entry.scope ?? "-");
+    });
+    opening(this.#listOf(userId), (path) => {
+      for (const [, version, id, scope] of readFileSync(path, "utf8").matchAll(/^(\d+) (\S+) (\S+);/gm)) {
+        known({ version: Number(version) });
+        add(id!, scope!);
+      }
+    });
+    return ids;
+  }
+
+  /** The workers' jobs whose endings have not come back yet. */
+  awaited(): string[] {
+    return opening(join(this.#folder, "awaited"), (path) => readdirSync(path).filter(isJobId)) ?? [];
+  }
+
+  stopAwaiting(id: string): void {
+    rmSync(join(this.#folder, "awaited", id), { force: true });
   }
 }

@@ -20,9 +20,9 @@ import {
   type ToolContext,
   type ToolDefinition,
 } from "../registry/tool.js";
-import { isLive, JOB_STATES, type JobSpec, type JobState } from "./job.js";
+import { isLive, JOB_STATES, type JobSpec, type JobState, NO_WORKER, usesWorkers } from "./job.js";
 import type { Jobs, JobView } from "./jobs.js";
-import type { Origin } from "./store.js";
+import type { Origin } from "./record.js";
 
 /** Under the 60 s after which clients give up on a call. */
 const DEFAULT_WAIT_SECONDS = 25;
@@ -50,10 +50,22 @@ export function jobsOf(context: Keeper): Promise<Jobs> {
   );
 }
 
+/** For a door that is opening: what workers did while no server ran comes back, without waiting for get_job. */
+export async function collectJobs(context: Keeper): Promise<void> {
+  if (usesWorkers(context.env)) await (await jobsOf(context)).collect();
+}
+
 /** Why a job has no result, or null if it has one or still may. */
-export function errorOf({ state, failure }: JobView): string | null {
+export function errorOf({ state, failure, about, folder }: JobView): string | null {
   if (state === "canceled") return "It was cancelled.";
-  if (state === "interrupted") return "The server that started it ended first. Repeat the call that started it.";
+  if (state === "interrupted") {
+    const cause = folder
+      ? "Redis no longer holds it: it expired, Redis lost its data, or the address or prefix has changed."
+      : "The server that started it ended first.";
+    return about?.run_id
+      ? `${cause} To go on without paying again, call run_benchmark with {"resume": "${about.run_id}"}.`
+      : `${cause} Repeat the call that started it.`;
+  }
   return failure?.message ?? null;
 }
 
@@ -71,7 +83,10 @@ async function runJob(spec: JobSpec, origin: Origin, seconds: number, context: T
   }
   if (isLive(state)) {
     return {
-      notes: ["Not finished yet. get_job gives its progress and result, and cancel_job stops it."],
+      notes: [
+        "Not finished yet. get_job gives its progress and result, and cancel_job stops it.",
+        ...(job.progress === NO_WORKER ? [NO_WORKER] : []),
+      ],
       job_id,
       state,
     };

@@ -1,7 +1,7 @@
 import { isLive, JOB_STATES } from "../jobs/job.js";
 import type { JobView } from "../jobs/jobs.js";
 import { errorOf, jobsOf, waitSeconds } from "../jobs/tool.js";
-import { anyObject, choice, type InferShape, list, nullable, text } from "../registry/schema.js";
+import { anyObject, choice, type InferShape, integer, list, nullable, text } from "../registry/schema.js";
 import { defineTool, JOBS_TOOLSET, type Tool } from "../registry/tool.js";
 
 const CANCEL_PATIENCE_SECONDS = 10;
@@ -14,6 +14,7 @@ const output = {
   tool: text("The tool that started it."),
   progress: nullable(text("The last that it reported.")),
   error: nullable(text()),
+  attempts: integer("Times started."),
   created_at: text(),
   started_at: nullable(text()),
   ended_at: nullable(text()),
@@ -22,9 +23,21 @@ const output = {
 };
 
 function describe(job: JobView): InferShape<typeof output> {
-  const { job_id, state, tool, progress, created_at, started_at = null, ended_at = null, log } = job;
+  const { job_id, state, tool, progress, attempts, created_at, started_at = null, ended_at = null, log } = job;
   const result = state === "completed" ? job.result : null;
-  return { job_id, state, tool, progress, error: errorOf(job), created_at, started_at, ended_at, log, result };
+  return {
+    job_id,
+    state,
+    tool,
+    progress,
+    error: errorOf(job),
+    attempts,
+    created_at,
+    started_at,
+    ended_at,
+    log,
+    result,
+  };
 }
 
 // A job is guarded by its user and by the scope of the tool that started it, so these need no scope of their own.

@@ -7,13 +7,20 @@ import { openBenchmark } from "./open-benchmark.js";
 
 const LOG_LINES = 20;
 
-export const run: JobMain<ToolRequest & { job: Job }> = async ({ job, args, out_root, command }, context) => {
+export interface TrainerInput extends ToolRequest {
+  job: Job;
+  /** From the server that read the config, when a worker runs it. */
+  warnings?: string[];
+}
+
+export const run: JobMain<TrainerInput> = async ({ job, args, out_root, command, warnings = [] }, context) => {
   const { site, env, signal, progress } = context;
   const log: string[] = [];
   const print = (line: string): void => {
     log.push(line);
     console.log(line);
   };
+  for (const warning of warnings) print(warning);
   const { result, lines } = await runCommand(job, parseTrainerArguments(job, args), {
     env,
     signal,

@@ -42,7 +42,11 @@ function runAsJob(job: Job) {
     const timeoutSeconds = secondsSetting(env, "SKILLOPT_RUN_TIMEOUT") ?? DEFAULT_TIMEOUT_SECONDS;
     const module = new URL("./skillopt-job.js", import.meta.url);
     try {
-      return { ...(await startJob({ module, input: { job, ...request }, timeoutSeconds })), out_root, command };
+      return {
+        ...(await startJob({ module, input: { job, ...request }, about: { out_root }, timeoutSeconds })),
+        out_root,
+        command,
+      };
     } catch (error) {
       throw error instanceof ToolError ? new ToolError(error.code, `${error.message}\nout_root: ${out_root}`) : error;
     }

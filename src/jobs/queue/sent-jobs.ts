@@ -1,0 +1,262 @@
+/** The server's side of the jobs that workers run: it sends them, and brings their files and endings into its state. */
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { type Environment, secondsSetting } from "../../registry/environment.js";
+import { type ErrorCode, messageOf, ToolError } from "../../registry/errors.js";
+import { isRecord } from "../../rpc.js";
+import type { Site } from "../../workspace/site.js";
+import { type Failure, isLive, type JobSpec, type JobState, NO_WORKER } from "../job.js";
+import {
+  type Details,
+  type Ending,
+  entryOf,
+  type JobRecord,
+  type JobView,
+  newJobId,
+  noDetails,
+  type Origin,
+} from "../record.js";
+import type { JobStore } from "../store.js";
+import { nextTurn } from "../turns.js";
+import { Board, type Status } from "./board.js";
+import { applyChange, FolderWatch } from "./folder.js";
+import { Link, Outage } from "./link.js";
+import { kindOf, type Parcel, packerOf, type Ticket, VERSION } from "./parcel.js";
+import {
+  Cutter,
+  changesAfter,
+  Damaged,
+  type FileChange,
+  MAX_BYTES,
+  MAX_FILES,
+  readMessage,
+  tooLarge,
+} from "./pieces.js";
+
+const DEFAULT_KEEP_SECONDS = 7 * 24 * 3600;
+const COLLECT_EVERY_MS = 250;
+const RENEW_EVERY_MS = 1000;
+const LONGEST_DETAILS = 2 ** 21;
+
+function* changesOf({ files, folder }: Parcel): Generator<FileChange> {
+  const paths = Object.values(files);
+  if (paths.length > MAX_FILES || paths.reduce((sum, path) => sum + statSync(path).size, 0) > MAX_BYTES)
+    throw tooLarge();
+  for (const [name, path] of Object.entries(files)) {
+    yield { name: `in/${name}`, at: 0, bytes: readFileSync(path), removed: false };
+  }
+  if (existsSync(folder)) yield* new FolderWatch(folder).changes();
+}
+
+function detailsIn({ details }: Status): Details {
+  if (!details) return noDetails();
+  if (details.length > LONGEST_DETAILS) throw new Damaged("the result is too large");
+  const read = (value: unknown): Details => {
+    const { progress, log, result } = value as Details;
+    return {
+      progress: progress === null ? null : String(progress),
+      log: log.map(String),
+      result: isRecord(result) ? result : null,
+    };
+  };
+  return readMessage(details, { read }, "the job's progress or result");
+}
+
+function failureIn({ failure = "" }: Status): Failure {
+  const read = (value: unknown): Failure => {
+    const { code, message } = value as Failure;
+    return { code: String(code) as ErrorCode, message: message.slice(0, LONGEST_DETAILS).toString() };
+  };
+  return readMessage(failure, { read }, "the job's error");
+}
+
+function timeOf(milliseconds: string | undefined): Date | undefined {
+  const time = new Date(Number(milliseconds));
+  return Number.isNaN(time.getTime()) ? undefined : time;
+}
+
+export class SentJobs {
+  readonly #collector = randomUUID();
+  readonly #awaited = new Map<string, JobRecord>();
+  /** Redis does not know them. That is not stored, since it may be the wrong Redis. */
+  readonly #lost = new Set<string>();
+  readonly #updating = new Map<string, Promise<JobView>>();
+  readonly #timer = setInterval(() => void this.collect(), COLLECT_EVERY_MS).unref();
+  #collecting: Promise<void> | undefined;
+  #opened: Board | undefined;
+
+  constructor(
+    private readonly store: JobStore,
+    private readonly site: Site,
+    private readonly env: Environment,
+  ) {}
+
+  get #board(): Board {
+    this.#opened ??= new Board(new Link(this.env));
+    return this.#opened;
+  }
+
+  /** Undefined for a job that cannot travel, or need not. */
+  async start(spec: JobSpec & { timeoutSeconds: number }, origin: Origin): Promise<string | undefined> {
+    const kind = kindOf(spec.module);
+    const parcel = kind && (await packerOf(kind)).pack(spec.input, this.site, this.env);
+    if (!parcel) return undefined;
+    const { contents, folder, paths } = parcel;
+    const keepSeconds = secondsSetting(this.env, "ASSETWRIGHT_REDIS_KEEP") ?? DEFAULT_KEEP_SECONDS;
+    const ticket: Ticket = { kind, contents, timeoutSeconds: spec.timeoutSeconds, folder, paths };
+    const [id, board] = [newJobId(), this.#board];
+    // An earlier job's last files must be here before they are sent on.
+    for (const earlier of this.#unfinished()) if (earlier.folder === folder) await this.#update(earlier);
+    this.#turnFor(origin.user, folder);
+    await board.create(id, VERSION, JSON.stringify(ticket), keepSeconds);
+    let turn: number;
+    try {
+      for (const batch of new Cutter(0).batches(changesOf(parcel))) await board.put(id, 0, batch);
+      turn = this.#turnFor(origin.user, folder);
+      this.store.create(entryOf(id, { event: "queued", ...origin, about: spec.about, owner: "", turn, folder }));
+    } catch (error) {
+      if (!(error instanceof Outage)) await board.forget(id).catch(() => undefined);
+      throw error;
+    }
+    // It is recorded, so if Redis fails just now it is queued when Redis is back.
+    await board.enqueue(id, turn).catch(() => undefined);
+    return id;
+  }
+
+  async view(job: JobRecord): Promise<JobView> {
+    try {
+      return await this.#update(job);
+    } catch (error) {
+      if (!(error instanceof Outage)) throw error;
+      throw new Outage(`${error.message} Ask for ${job.job_id} again once it is back.`);
+    }
+  }
+
+  cancel(id: string): Promise<void> {
+    return this.#board.cancel(id);
+  }
+
+  collect(): Promise<void> {
+    this.#collecting ??= this.#collectAll()
+      // Whoever asks for a job meets the same error, and is told.
+      .catch(() => undefined)
+      .finally(() => {
+        this.#collecting = undefined;
+      });
+    return this.#collecting;
+  }
+
+  async close(): Promise<void> {
+    clearInterval(this.#timer);
+    await Promise.allSettled(this.#updating.values());
+    await this.#opened?.link.close();
+  }
+
+  /** Those of every server on this state. */
+  #unfinished(): JobRecord[] {
+    const ids = new Set(this.store.awaited());
+    for (const id of this.#awaited.keys()) if (!ids.has(id)) this.#awaited.delete(id);
+    for (const id of ids) {
+      if (this.#awaited.has(id)) continue;
+      const job = this.store.open(id);
+      if (job && isLive(job.state)) this.#awaited.set(id, job);
+      else this.store.stopAwaiting(id);
+    }
+    return [...this.#awaited.values()].filter(({ job_id }) => !this.#lost.has(job_id));
+  }
+
+  #turnFor(user: string, folder: string): number {
+    const unfinished = this.#unfinished();
+    const rival = unfinished.find((job) => job.folder === folder);
+    if (!rival) return nextTurn(unfinished, user);
+    const which = rival.user === user ? `The job ${rival.job_id}` : "Another user's job";
+    throw new ToolError("conflict", `${which} is using ${folder}. Wait for it, or cancel it.`);
+  }
+
+  async #collectAll(): Promise<void> {
+    const ids = this.#unfinished().map(({ job_id }) => job_id);
+    for (const id of ids.length > 0 ? await this.#board.withNews(ids) : []) {
+      const job = this.#awaited.get(id);
+      // One job's full disk must not hold up the others.
+      if (job) await this.#update(job).catch((error) => (error instanceof Outage ? Promise.reject(error) : undefined));
+    }
+  }
+
+  #update(job: JobRecord): Promise<JobView> {
+    const id = job.job_id;
+    const updating = this.#updating.get(id) ?? this.#fetch(job).finally(() => this.#updating.delete(id));
+    this.#updating.set(id, updating);
+    return updating;
+  }
+
+  /** A job reads as ended only once all of its files are here. */
+  async #fetch(job: JobRecord): Promise<JobView> {
+    const [id, board] = [job.job_id, this.#board];
+    const status = await board.status(id);
+    if (!status.state) {
+      // Another server may just have brought it back.
+      const stored = this.store.open(id) ?? { ...job, ...noDetails() };
+      if (!isLive(stored.state)) return stored;
+      this.#lost.add(id);
+      return { ...stored, state: "interrupted" };
+    }
+    this.#lost.delete(id);
+    if (Number(status.version) > VERSION) {
+      throw new ToolError("storage_failed", `A later release sent ${id}. Update assetwright.`);
+    }
+    const state = status.state as JobState;
+    const starts = { attempts: Number(status.attempts) || 0, started_at: timeOf(status.started)?.toISOString() };
+    try {
+      const details = detailsIn(status);
+      const hasAll = status.last === status.collected || (await this.#fetchFiles(job));
+      if (isLive(state) || !hasAll) {
+        if (isLive(state) && !status.added) await board.enqueue(id, job.turn!);
+        if (isLive(state) && status.cancel) await board.cancel(id);
+        const progress = isLive(state) && !status.hasWorker ? NO_WORKER : details.progress;
+        return { ...job, ...starts, ...details, result: null, progress, state: isLive(state) ? state : "running" };
+      }
+      if (state !== "completed" && state !== "failed" && state !== "canceled") throw new Damaged("the job's state");
+      const failure = state === "failed" ? failureIn(status) : undefined;
+      return await this.#end(id, { state, failure, details, starts }, timeOf(status.ended));
+    } catch (error) {
+      if (!(error instanceof Damaged)) throw error;
+      return this.#end(id, { state: "failed", failure: { code: error.code, message: error.message }, starts });
+    }
+  }
+
+  /** False if another server is at it. */
+  async #fetchFiles({ job_id: id, folder }: JobRecord): Promise<boolean> {
+    const board = this.#board;
+    const hold = (written: number): Promise<number | null> => board.collecting(id, this.#collector, written, "more");
+    let written = await hold(0);
+    if (written === null) return false;
+    let heldAt = performance.now();
+    try {
+      for await (const change of changesAfter(written, (after) => board.pieces(id, after))) {
+        if (performance.now() - heldAt > RENEW_EVERY_MS) {
+          if ((await hold(written)) === null) return false;
+          heldAt = performance.now();
+        }
+        if (!change.name.startsWith("out/")) throw new Damaged("a file's name leads out of the job's folder");
+        await applyChange(folder!, change, true).catch((error) => {
+          if (error instanceof Damaged) throw error;
+          throw new ToolError(
+            "storage_failed",
+            `${id} is kept in Redis until ${folder} can be written: ${messageOf(error)}`,
+          );
+        });
+        written = change.numbers.at(-1)!;
+      }
+      return true;
+    } finally {
+      await board.collecting(id, this.#collector, written, "done");
+    }
+  }
+
+  async #end(id: string, ending: Ending, at?: Date): Promise<JobView> {
+    this.store.append(entryOf(id, { event: "ended", ...ending }, at));
+    // If this fails, it expires.
+    await this.#board.forget(id).catch(() => undefined);
+    return this.store.open(id)!;
+  }
+}

@@ -1,0 +1,92 @@
+/** What is known of a job, and the changes that add up to it. */
+import { randomBytes } from "node:crypto";
+import type { Scope, Structured } from "../registry/tool.js";
+import type { Ledger } from "../state/journal.js";
+import { type Failure, isLive, type JobSpec, type JobState } from "./job.js";
+
+export const newJobId = (): string => `job-${randomBytes(8).toString("hex")}`;
+export const isJobId = (id: string): boolean => /^job-[0-9a-f]{16}$/.test(id);
+
+export interface Origin {
+  tool: string;
+  user: string;
+  /** What the tool needed, and so what a reader of its result needs. */
+  scope: Scope | null;
+  about?: JobSpec["about"];
+}
+
+export interface Placed extends Origin {
+  /** The server that runs it. Empty for a worker's job, which outlives its server. */
+  owner: string;
+  /** The lowest goes first. */
+  turn?: number | undefined;
+  /** Of a worker's job: where its files come back to. It is kept here so that nothing in Redis can choose it. */
+  folder?: string | undefined;
+}
+
+export interface Details {
+  progress: string | null;
+  log: string[];
+  result: Structured | null;
+}
+
+export const noDetails = (): Details => ({ progress: null, log: [], result: null });
+
+export interface Ending {
+  state: "completed" | "failed" | "canceled";
+  failure?: Failure | undefined;
+  details?: Details | undefined;
+  /** Only for a worker's job, whose starts are not recorded one by one. */
+  starts?: Pick<JobRecord, "attempts" | "started_at">;
+}
+
+export type Change =
+  ({ event: "queued" } & Placed) | { event: "started" | "cancel_requested" } | ({ event: "ended" } & Ending);
+
+type Stamp = { job_id: string; at: string };
+export type JobEntry = Stamp & Change;
+
+export function entryOf<Made extends Change>(job_id: string, change: Made, at = new Date()): Stamp & Made {
+  return { job_id, at: at.toISOString(), ...change };
+}
+
+export interface JobRecord extends Placed {
+  job_id: string;
+  state: JobState;
+  /** How many times it was started. */
+  attempts: number;
+  created_at: string;
+  started_at?: string | undefined;
+  ended_at?: string | undefined;
+  cancelRequested?: boolean;
+  failure?: Failure | undefined;
+}
+
+export type JobView = JobRecord & Details;
+
+export class JobBook implements Ledger<JobEntry> {
+  record: JobRecord | undefined;
+  /** As it ended. */
+  details: Details | undefined;
+
+  constructor(private readonly id: string) {}
+
+  apply(entry: JobEntry): boolean {
+    const { job_id, at } = entry;
+    const job = this.record;
+    if (job_id !== this.id) return false;
+    if (entry.event === "queued") {
+      const { tool, user, scope, about, owner, turn, folder } = entry;
+      const placed = { tool, user, scope, about, owner, turn, folder };
+      this.record ??= { job_id, ...placed, state: "queued", attempts: 0, created_at: at };
+      return !job;
+    }
+    if (!job || !isLive(job.state)) return false;
+    if (entry.event === "ended") {
+      Object.assign(job, { state: entry.state, ended_at: at, failure: entry.failure }, entry.starts);
+      this.details = entry.details;
+    } else if (entry.event === "started") Object.assign(job, { state: "running", started_at: at, attempts: 1 });
+    else job.cancelRequested = true;
+    return true;
+  }
+}

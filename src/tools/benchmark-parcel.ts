@@ -1,0 +1,95 @@
+/** How a benchmark run goes to a worker: its folder, and the server's tasks if they are not the bundled ones. */
+import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { DEFAULT_MAX_COST } from "../agent/budget.js";
+import type { Packer, Parcel, Unpacking } from "../jobs/queue/parcel.js";
+import { isPlainName } from "../jobs/queue/pieces.js";
+import { type Environment, variable } from "../registry/environment.js";
+import { flag, type InferShape, integer, number, optional, record, textLike } from "../registry/schema.js";
+import { absolutePath, type Site } from "../workspace/site.js";
+import { openBenchmark } from "./open-benchmark.js";
+
+const ROOT = "benchmark";
+const SETTINGS = ["BENCHMARK_ROOT", "OUTPUT_ROOT", "UNLOCK_TEST"];
+
+export const benchmarkShape = { hasOwnTasks: flag(), isUnlocked: flag() };
+type Terms = InferShape<typeof benchmarkShape>;
+
+const isUnlockedIn = (env: Environment): boolean => /^(1|true|yes|on)$/i.test(variable(env, "UNLOCK_TEST") ?? "");
+
+/** Links are followed, as the benchmark follows them. */
+function filesUnder(path: string, name: string): [string, string][] {
+  if (!existsSync(path)) return [];
+  if (!statSync(path).isDirectory()) return [[name, path]];
+  return readdirSync(path)
+    .filter(isPlainName)
+    .flatMap((each) => filesUnder(join(path, each), `${name}/${each}`));
+}
+
+/** The benchmark as the server has it. */
+export function packBenchmark(env: Environment): Pick<Parcel, "files" | "paths"> & { terms: Terms } {
+  const named = variable(env, "BENCHMARK_ROOT");
+  const terms = { hasOwnTasks: Boolean(named), isUnlocked: isUnlockedIn(env) };
+  if (!named) return { terms, files: {}, paths: {} };
+  const root = absolutePath(named);
+  const files = ["tasks", "roles.json", "environments"].flatMap((part) =>
+    filesUnder(join(root, part), `${ROOT}/${part}`),
+  );
+  return { terms, files: Object.fromEntries(files), paths: { [ROOT]: root } };
+}
+
+/** The job's variables. The test split is open only if the server's operator and the worker's have both opened it. */
+export function unpackBenchmark({ hasOwnTasks, isUnlocked }: Terms, { env, given }: Unpacking): Environment {
+  const unset = SETTINGS.flatMap((name) => [`ASSETWRIGHT_${name}`, `AOBENCH_${name}`]).map((name) => [name, undefined]);
+  return {
+    ...env,
+    ...Object.fromEntries(unset),
+    ...(hasOwnTasks && { ASSETWRIGHT_BENCHMARK_ROOT: join(given, ROOT) }),
+    ...(isUnlocked && isUnlockedIn(env) && { ASSETWRIGHT_UNLOCK_TEST: "1" }),
+  };
+}
+
+const dollars = number(undefined, { minimum: 0 });
+const contentsSchema = record({
+  ...benchmarkShape,
+  run_id: textLike((id) => /^run-[\w-]{1,60}$/.test(id), "a run's id"),
+  max_cost: optional(dollars),
+  concurrency: optional(integer(undefined, { minimum: 1, maximum: 32 })),
+  spentBefore: dollars,
+});
+
+type Input = { run_id: string; max_cost?: number | undefined; concurrency?: number | undefined };
+
+function spentOn(run_id: string, site: Site, env: Environment): number {
+  const { results } = openBenchmark({ ...site, env }).report(run_id, "json");
+  return results.reduce((sum, { cost_estimate_usd }) => sum + (cost_estimate_usd ?? 0), 0);
+}
+
+export const packer: Packer<Input> = {
+  pack({ run_id, max_cost, concurrency }, site, env) {
+    const { terms, ...benchmark } = packBenchmark(env);
+    const runs = variable(env, "OUTPUT_ROOT");
+    return {
+      ...benchmark,
+      contents: { ...terms, run_id, max_cost, concurrency, spentBefore: spentOn(run_id, site, env) },
+      folder: join(runs ? absolutePath(runs) : join(site.state, "runs"), run_id),
+    };
+  },
+
+  unpack(contents, place) {
+    const {
+      run_id,
+      max_cost = DEFAULT_MAX_COST,
+      concurrency,
+      spentBefore,
+      ...terms
+    } = contentsSchema.read(contents, "");
+    const env = unpackBenchmark(terms, place);
+    const runs = join(place.site.state, "runs");
+    mkdirSync(runs, { recursive: true });
+    renameSync(place.folder, join(runs, run_id));
+    // The cap is the job's, so a second attempt has only what the first left.
+    const spent = Math.max(0, spentOn(run_id, place.site, env) - spentBefore);
+    return { input: { run_id, max_cost: Math.max(0, max_cost - spent), concurrency }, env, folder: join(runs, run_id) };
+  },
+};
