@@ -144,8 +144,14 @@ export class Benchmark {
   }
 
   /** Checks a request, stores its plan and gives its id. `resume` does the work, perhaps in another process. */
-  prepare(request: RunRequest): string {
-    if (request.resume === undefined) return this.#create(request, this.#adapter(request)).run_id;
+  prepare(request: RunRequest & { isForWorker?: boolean }): string {
+    if (request.resume === undefined) {
+      // A worker has its own keys and addresses, and so checks them and the price itself.
+      const adapter = request.isForWorker
+        ? openAdapter(request.adapter ?? "direct_qa", this.#env, true)
+        : this.#adapter(request);
+      return this.#create(request, adapter).run_id;
+    }
     const fixed = (
       ["adapter", "skill", "split", "qcat", "role", "task_id", "instances", "limit", "repeats"] as const
     ).find((key) => request[key] !== undefined);

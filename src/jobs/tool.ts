@@ -50,7 +50,7 @@ export function jobsOf(context: Keeper): Promise<Jobs> {
   );
 }
 
-/** For a door that is opening: what workers did while no server ran comes back, without waiting for get_job. */
+/** What workers did while no server ran comes back, without waiting for get_job. */
 export async function collectJobs(context: Keeper): Promise<void> {
   if (usesWorkers(context.env)) await (await jobsOf(context)).collect();
 }

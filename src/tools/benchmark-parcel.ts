@@ -1,12 +1,13 @@
 /** How a benchmark run goes to a worker: its folder, and the server's tasks if they are not the bundled ones. */
 import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { DEFAULT_MAX_COST } from "../agent/budget.js";
 import type { Packer, Parcel, Unpacking } from "../jobs/queue/parcel.js";
 import { isPlainName } from "../jobs/queue/pieces.js";
 import { type Environment, variable } from "../registry/environment.js";
 import { flag, type InferShape, integer, number, optional, record, textLike } from "../registry/schema.js";
 import { absolutePath, type Site } from "../workspace/site.js";
+import type { BenchmarkJob } from "./benchmark-job.js";
 import { openBenchmark } from "./open-benchmark.js";
 
 const ROOT = "benchmark";
@@ -55,41 +56,36 @@ const contentsSchema = record({
   run_id: textLike((id) => /^run-[\w-]{1,60}$/.test(id), "a run's id"),
   max_cost: optional(dollars),
   concurrency: optional(integer(undefined, { minimum: 1, maximum: 32 })),
+  needsScore: optional(flag()),
   spentBefore: dollars,
 });
-
-type Input = { run_id: string; max_cost?: number | undefined; concurrency?: number | undefined };
 
 function spentOn(run_id: string, site: Site, env: Environment): number {
   const { results } = openBenchmark({ ...site, env }).report(run_id, "json");
   return results.reduce((sum, { cost_estimate_usd }) => sum + (cost_estimate_usd ?? 0), 0);
 }
 
-export const packer: Packer<Input> = {
-  pack({ run_id, max_cost, concurrency }, site, env) {
+export const packer: Packer<BenchmarkJob> = {
+  pack(input, site, env) {
+    if ("refusal" in input) return undefined;
+    const { run_id, max_cost, concurrency, needsScore } = input;
     const { terms, ...benchmark } = packBenchmark(env);
     const runs = variable(env, "OUTPUT_ROOT");
     return {
       ...benchmark,
-      contents: { ...terms, run_id, max_cost, concurrency, spentBefore: spentOn(run_id, site, env) },
+      contents: { ...terms, run_id, max_cost, concurrency, needsScore, spentBefore: spentOn(run_id, site, env) },
       folder: join(runs ? absolutePath(runs) : join(site.state, "runs"), run_id),
     };
   },
 
   unpack(contents, place) {
-    const {
-      run_id,
-      max_cost = DEFAULT_MAX_COST,
-      concurrency,
-      spentBefore,
-      ...terms
-    } = contentsSchema.read(contents, "");
-    const env = unpackBenchmark(terms, place);
-    const runs = join(place.site.state, "runs");
-    mkdirSync(runs, { recursive: true });
-    renameSync(place.folder, join(runs, run_id));
+    const { hasOwnTasks, isUnlocked, spentBefore, ...input } = contentsSchema.read(contents, "");
+    const env = unpackBenchmark({ hasOwnTasks, isUnlocked }, place);
+    const folder = join(place.site.state, "runs", input.run_id);
+    mkdirSync(dirname(folder), { recursive: true });
+    renameSync(place.folder, folder);
     // The cap is the job's, so a second attempt has only what the first left.
-    const spent = Math.max(0, spentOn(run_id, place.site, env) - spentBefore);
-    return { input: { run_id, max_cost: Math.max(0, max_cost - spent), concurrency }, env, folder: join(runs, run_id) };
+    const spent = Math.max(0, spentOn(input.run_id, place.site, env) - spentBefore);
+    return { input: { ...input, max_cost: Math.max(0, (input.max_cost ?? DEFAULT_MAX_COST) - spent) }, env, folder };
   },
 };

@@ -14,8 +14,8 @@ import {
   validationShape,
 } from "../benchmark/results.js";
 import type { Benchmark } from "../benchmark/service.js";
-import type { JobSpec } from "../jobs/job.js";
-import { defineJobTool } from "../jobs/tool.js";
+import { type JobSpec, usesWorkers } from "../jobs/job.js";
+import { collectJobs, defineJobTool } from "../jobs/tool.js";
 import { ToolError } from "../registry/errors.js";
 import {
   abridged,
@@ -150,7 +150,7 @@ const runBenchmark = defineJobTool({
     try {
       // A task brings its own split, yet asking for one that is locked is still refused.
       if (task) benchmark.listTasks({ split: args.split });
-      run_id = benchmark.prepare(request);
+      run_id = benchmark.prepare({ ...request, isForWorker: usesWorkers(context.env) });
     } catch (error) {
       if (!task || !(error instanceof ToolError)) throw error;
       return startJob(refusedJob(error, { task_id: task.task_id, env_id: task.env_id, adapter }));
@@ -229,6 +229,7 @@ const getRunReport = defineTool({
     ),
   },
   async run({ run_id, format, ...which }, context) {
+    await collectJobs(context);
     const benchmark = await benchmarkOf(context);
     const whole: object = format === "trace" ? benchmark.trace(run_id, which) : benchmark.report(run_id, format);
     const { notes, [REPORT_LISTS[format]]: items, ...payload } = whole as Record<string, never>;
@@ -243,7 +244,10 @@ const compareRuns = defineTool({
   description: "How much better benchmark run b is than a, with a paired interval.",
   input: { run_a: text(), run_b: text() },
   output: comparisonShape,
-  run: async ({ run_a, run_b }, context) => (await benchmarkOf(context)).compare(run_a, run_b),
+  async run({ run_a, run_b }, context) {
+    await collectJobs(context);
+    return (await benchmarkOf(context)).compare(run_a, run_b);
+  },
 });
 
 export const benchmarkTools: readonly Tool[] = [

@@ -121,8 +121,8 @@ const linux = { ...slow, skip: process.platform !== "linux" && "is about Linux's
 
 test("the owner's socket name fills its address, so every version of Node spells it alike", linux, async (t) => {
   const state = folderWith();
-  await jobServer(t, state).start({ mode: "echo" });
-  const [, owner] = /"owner":"(\w+)"/.exec(readFileSync(join(state, "jobs.journal"), "utf8"));
+  const id = await jobServer(t, state).start({ mode: "echo" });
+  const [, owner] = /"owner":"(\w+)"/.exec(readFileSync(join(state, `jobs/${id}.journal`), "utf8"));
   // The kernel shows each zero byte as @, and an address holds 108 bytes.
   const [name] = new RegExp(`@assetwright-${owner}.*`).exec(readFileSync("/proc/net/unix", "utf8"));
   assert.match(name, /^@[^@]{107}$/);

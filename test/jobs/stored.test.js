@@ -1,8 +1,10 @@
 // version-1/ is a state folder as the first format wrote it. It must never be changed, and must always open.
 import assert from "node:assert/strict";
 import { appendFileSync, cpSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
+import { openDispatcher } from "../../dist/index.js";
+import { jobsOf } from "../../dist/jobs/tool.js";
 import { encodeRecord } from "../../dist/state/journal-format.js";
 import { folderWith, toolsOn } from "../support/workspace.js";
 import { tools } from "./tools.js";
@@ -35,9 +37,44 @@ test("jobs stored in version 1 open whole, past a torn record", async () => {
   assert.deepEqual([interrupted.state, interrupted.progress, interrupted.ended_at], ["interrupted", "Waiting", null]);
 });
 
-test("a journal from a later release is neither read nor added to", async () => {
+test("a record from a later release is not read", async () => {
   const { call, journal } = storedJobs();
-  appendFileSync(journal, encodeRecord({ version: 2 }));
+  appendFileSync(journal, encodeRecord({ version: 2, job_id: COMPLETED }));
   await assert.rejects(call("get_job", { job_id: COMPLETED }), /Update assetwright/);
-  await assert.rejects(call("work", { mode: "echo" }), /Update assetwright/);
+  const { job_id } = await call("work", { mode: "echo" });
+  const state = dirname(journal);
+  appendFileSync(join(state, `jobs/${job_id}.journal`), encodeRecord({ version: 2 }));
+  await assert.rejects(toolsOn(state, { state, tools })("get_job", { job_id }), /Update assetwright/);
+});
+
+test("every job of a long journal is found, across its blocks, and new jobs are listed after them", async (t) => {
+  const state = folderWith();
+  const old = Array.from({ length: 9000 }, (_, n) => `job-${n.toString(16).padStart(16, "0")}`);
+  const records = old.flatMap((job_id, n) => [
+    { job_id, event: "queued", tool: "work", user: n % 3 ? "local" : "löcal", scope: null, owner: "gone" },
+    { job_id, event: "started" },
+    { job_id, event: "ended", state: "completed" },
+  ]);
+  const at = "2026-01-01T00:00:00.000Z";
+  appendFileSync(join(state, "jobs.journal"), Buffer.concat(records.map((each) => encodeRecord({ version: 1, at, ...each }))));
+  const dispatcher = openDispatcher({ state, tools });
+  t.after(() => dispatcher.close());
+  const { job_id } = (await dispatcher.call("work", { mode: "echo" })).structured;
+  const jobs = await jobsOf(dispatcher.keeper);
+  assert.deepEqual(jobs.ids({ userId: "local", scopes: ["benchmark:run"] }), [...old.filter((_, n) => n % 3), job_id]);
+  assert.equal(jobs.ids({ userId: "löcal", scopes: [] }).length, 3000);
+  for (const id of [old[1], old[4501], old.at(-1), job_id]) {
+    const job = (await dispatcher.call("get_job", { job_id: id })).structured;
+    assert.deepEqual([job.state, job.attempts], ["completed", 1]);
+  }
+});
+
+test("an interrupted run names the run to resume, since repeating it would pay again", async () => {
+  const { call, journal } = storedJobs();
+  const [job_id, about] = ["job-0123456789abcdef", { run_id: "run-20260101-000000-abcdef" }];
+  const queued = { event: "queued", tool: "run_benchmark", user: "local", scope: null, owner: "gone", about };
+  appendFileSync(journal, encodeRecord({ version: 1, job_id, at: "2026-01-01T00:00:00.000Z", ...queued }));
+  const { error, attempts } = await call("get_job", { job_id });
+  assert.match(error, /run_benchmark with \{"resume": "run-20260101-000000-abcdef"\}/);
+  assert.equal(attempts, 0);
 });

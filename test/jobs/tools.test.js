@@ -60,7 +60,7 @@ test("a command waits whatever wait_seconds says, and no shell sees the input", 
   const call = opened(t, { state, env: { TEST_SETTING: "handed in" } });
   const result = await call("work", { mode: "echo", text, wait_seconds: 0 }, { waitForJobs: true });
   assert.deepEqual([result.text, result.state_folder, result.setting], [text, state, "handed in"]);
-  assert.deepEqual(readdirSync(state).sort(), ["jobs", "jobs.journal"]);
+  assert.deepEqual(readdirSync(state), ["jobs"]);
 });
 
 test("each way of failing is an error with its cause", slow, async (t) => {
@@ -85,8 +85,8 @@ test("20 MB of output and 20,000 reports of progress leave a short record", slow
   const { job_id } = await opened(t, { state })("work", { mode: "flood" }, { waitForJobs: true });
   const { log, progress } = await opened(t, { state })("get_job", { job_id });
   assert.deepEqual([log.at(-1), progress], ["The end", "Line 20000"]);
-  for (const file of ["jobs.journal", `jobs/${job_id}.json`])
-    assert.ok(readFileSync(join(state, file)).length < 10_000);
+  assert.deepEqual(readdirSync(join(state, "jobs")).sort(), [`${job_id}.journal`, "users"]);
+  assert.ok(readFileSync(join(state, `jobs/${job_id}.journal`)).length < 10_000);
 });
 
 test("a key is in no log, progress, result or stored file", slow, async (t) => {
@@ -95,7 +95,7 @@ test("a key is in no log, progress, result or stored file", slow, async (t) => {
   const { job_id } = await call("work", { mode: "leak" });
   const { log, progress, result } = await call("get_job", { job_id });
   assert.deepEqual([log, progress, result], [["Using [hidden]"], "[hidden]", { text: "[hidden]" }]);
-  assert.doesNotMatch(readFileSync(join(state, `jobs/${job_id}.json`), "utf8"), /sk-test/);
+  assert.doesNotMatch(readFileSync(join(state, `jobs/${job_id}.journal`), "utf8"), /sk-test/);
 });
 
 test("a job is seen only by its user, with its tool's scope", slow, async (t) => {

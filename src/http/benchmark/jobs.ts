@@ -61,7 +61,7 @@ function rowOf(job: JobView, seq: number): InferShape<typeof rowShape> {
     error: errorOf(job),
     error_code: state === "interrupted" ? state : (job.failure?.code ?? null),
     seq,
-    attempts: started_at ? 1 : 0,
+    attempts: job.attempts,
     tool,
     progress,
     created_at,

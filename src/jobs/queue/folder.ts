@@ -47,12 +47,6 @@ export class FolderWatch {
     if (found.length > MAX_FILES || found.reduce((sum, { stats }) => sum + Number(stats.size), 0) > MAX_BYTES) {
       throw tooLarge();
     }
-    const names = new Set(found.map(({ name }) => name));
-    for (const name of this.#seen.keys()) {
-      if (names.has(name)) continue;
-      this.#seen.delete(name);
-      yield { name: `out/${name}`, at: 0, bytes: Buffer.alloc(0), removed: true };
-    }
     const changed = found.filter(({ name, stats }) => {
       const seen = this.#seen.get(name);
       return (
@@ -68,6 +62,13 @@ export class FolderWatch {
       } catch (error) {
         if (!isMissingFile(error)) throw error;
       }
+    }
+    // Last, since a file may have gone because another has taken its place.
+    const names = new Set(found.map(({ name }) => name));
+    for (const name of this.#seen.keys()) {
+      if (names.has(name)) continue;
+      this.#seen.delete(name);
+      yield { name: `out/${name}`, at: 0, bytes: Buffer.alloc(0), removed: true };
     }
   }
 
