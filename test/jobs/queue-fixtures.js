@@ -59,6 +59,7 @@ export async function deployment(t) {
       workspace,
       dispatcher,
       call,
+      restart: () => server(env, { state, workspace }),
       start: (args, tool = "run_benchmark") => call(tool, { ...args, wait_seconds: 0 }),
       ended: (job_id) => call("get_job", { job_id, wait_seconds: 100 }),
     };
