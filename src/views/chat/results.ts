@@ -1,0 +1,216 @@
+/** A tool's result on the chat page. Risk, triage and a plan are shown in full; others as in the App view, or as a table. */
+import type { Triage, TriageRow } from "../../analysis/grid/triage.js";
+import type { Figures, Label, Plan, RiskRow } from "../../analysis/results.js";
+import { type View, viewOf } from "../app/views.js";
+import { aside, type Column, paragraph, table, tiles } from "../blocks.js";
+import { type Bar, bars } from "../charts/bars.js";
+import { type Content, html, type Markup } from "../markup.js";
+import { inWords, moneyIn, roughly, rounded, share, sumOf } from "../numbers.js";
+import { urgencyBadge } from "../pictures/gas.js";
+import { assetCell, planCharts, planTiles, workTable } from "../pictures/plan.js";
+import { fleetTiles } from "../report/transformers.js";
+import { counted, grouped } from "../text.js";
+import type { Call } from "./events.js";
+
+/** A button that makes another call, or nothing where the server lacks that tool. */
+export type Offer = (label: string, title: string, call: Call) => Content;
+
+interface Risks {
+  risks: RiskRow[];
+  currency: string;
+  horizon_months: number;
+  total: number;
+  total_risk_cost: number;
+  total_expected_failures: number;
+}
+
+const MOST_BARS = 10;
+const MOST_COLUMNS = 8;
+const NARROW = 560;
+
+function riskView({ risks, currency, horizon_months, total, total_risk_cost, total_expected_failures }: Risks): View {
+  const [money, period] = [moneyIn(currency), counted(horizon_months, "month")];
+  const known = risks.filter((row) => row.risk_cost !== null).slice(0, MOST_BARS);
+  const bar = (row: RiskRow): Bar => ({
+    name: row.name,
+    value: row.risk_cost!,
+    text: money(row.risk_cost!),
+    colour: "red",
+  });
+  const figure = (value: number | null, format: (value: number) => string): string =>
+    value === null ? "unknown" : format(value);
+  const evidence = (row: RiskRow): string => inWords(row.condition_assessment);
+  return {
+    title: `Risk in the next ${period}`,
+    draw: (width) => [
+      tiles([
+        [money(total_risk_cost), `expected cost of failures, over ${counted(total, "asset")}`],
+        [roughly(total_expected_failures), "failures expected"],
+        risks.length < total &&
+          total_risk_cost > 0 && [
+            share(sumOf(risks, (row) => row.risk_cost) / total_risk_cost),
+            `of that cost is in the ${grouped(risks.length)} shown`,
+          ],
+      ]),
+      known.length > 1 &&
+        bars({ title: "Risk by asset", units: `Expected cost of failures, in ${currency}`, width }, known.map(bar)),
+      table(
+        risks,
+        [
+          { title: "Asset", cell: assetCell },
+          width > NARROW && { title: "Evidence", cell: evidence, kind: "prose" },
+          { title: "Chance", cell: (row) => figure(row.probability_of_failure, share), kind: "number" },
+          { title: `Risk (${currency})`, cell: (row) => figure(row.risk_cost, grouped), kind: "number" },
+        ],
+        undefined,
+        width > NARROW ? undefined : evidence,
+      ),
+    ],
+  };
+}
+
+function reasons(rows: readonly (Label & { reason: string })[], title: string): Content {
+  return rows.length > 0 && table(rows, [{ title, cell: assetCell }], undefined, (row) => row.reason);
+}
+
+function triageView(triage: Triage & { items: TriageRow[] }, offer: Offer): View {
+  const evidence = ({ asset_id, name, compartment }: TriageRow): Content =>
+    offer("Gases", `Gases of ${name}`, { name: "assess_transformer", arguments: { asset_id, compartment } });
+  const due = (row: TriageRow): Content => [row.next_sample_date, row.overdue && html`<br><small>overdue</small>`];
+  return {
+    title: `Transformer triage as of ${triage.as_of}`,
+    draw: (width) => [
+      fleetTiles({ triage }),
+      table(
+        triage.items,
+        [
+          { title: "Unit", cell: assetCell },
+          {
+            title: "Urgency",
+            cell: (row) => [urgencyBadge(row.urgency), width <= NARROW && html`<br>${evidence(row)}`],
+          },
+          triage.since !== undefined && { title: "Change", cell: (row) => inWords(row.change!) },
+          { title: "Sample by", cell: due, kind: "code" },
+          width > NARROW && { title: "Evidence", cell: evidence },
+        ],
+        "Most urgent first",
+        (row) => row.reason,
+      ),
+      reasons(
+        triage.compartments_to_check.map((row) => ({
+          ...row,
+          reason: `${row.compartment}, ${row.urgency}: ${row.reason}`,
+        })),
+        "Other compartments to check",
+      ),
+      reasons(triage.unassessable, `Cannot be assessed (${grouped(triage.counts.unassessable!)})`),
+    ],
+  };
+}
+
+function planView(plan: Plan & { saved?: boolean }): View {
+  const { selected_investments: work, next_investment: next, currency } = plan;
+  const [money, caption] = [moneyIn(currency), "The work, best value first"];
+  const narrowTable = (): Markup =>
+    table(
+      work,
+      [
+        { title: "Asset", cell: assetCell },
+        { title: `Cost (${currency})`, cell: (job) => grouped(job.cost), kind: "number" },
+      ],
+      caption,
+      (job) => `${inWords(job.intervention_type)}, for a benefit of ${money(job.benefit)}`,
+    );
+  return {
+    title: viewOf(plan)!.title,
+    draw: (width) => [
+      planTiles(
+        plan,
+        sumOf(plan.by_intervention, (row) => row.assets),
+      ),
+      planCharts(plan, width),
+      work.length === 0
+        ? aside("Nothing is funded.")
+        : width > NARROW
+          ? workTable(work, currency, caption)
+          : narrowTable(),
+      reasons(plan.unfunded_top_risks, "Top risks left unfunded"),
+      paragraph(
+        next &&
+          `Next in line: ${next.name} (${next.intervention_type.replaceAll("_", " ")}), for ${money(next.extra_cost)} more.`,
+      ),
+      aside(plan.saved && `Saved as ${plan.plan_id}.`),
+    ],
+  };
+}
+
+const isPlain = (value: unknown): boolean => value === null || typeof value !== "object";
+
+function inCell(key: string, value: unknown): string {
+  if (typeof value !== "number") return value === null ? "n/a" : String(value ?? "");
+  if (/(^| )(lat|lon)$/.test(key) || (/year$/.test(key) && Number.isInteger(value))) return String(value);
+  return rounded(value);
+}
+
+export interface List {
+  rows: Figures[];
+  /** Those that fit in a cell. */
+  columns: string[];
+}
+
+/** The tool's paged list, which `field` names, or else the result's first list of records. */
+export function listIn(result: Figures, field: string | undefined): List {
+  const first = Object.values(result).find((value) => Array.isArray(value) && !isPlain(value[0] ?? null));
+  const rows = ((field ? result[field] : first) ?? []) as Figures[];
+  const columns = [...new Set(rows.flatMap(Object.keys))].filter((key) => rows.every((row) => isPlain(row[key])));
+  return { rows, columns };
+}
+
+/** The fields beside the list, and those of a record within it, such as `totals`. */
+function factsIn(result: Figures): [name: string, value: unknown][] {
+  // A work order's notes are its own, and set_assumptions has nothing else to show.
+  const apart = [
+    "total",
+    "next_cursor",
+    "evidence",
+    "caveats" in result ? "caveats" : "notes",
+    "changed" in result ? "saved" : "assumptions",
+  ];
+  const fields = Object.entries(result).flatMap(([key, value]): [string, unknown][] => {
+    if (apart.includes(key)) return [];
+    if (Array.isArray(value)) return value.length > 0 && value.every(isPlain) ? [[key, value.join(", ")]] : [];
+    return isPlain(value)
+      ? [[key, value]]
+      : Object.entries(value as Figures).map(([inner, each]) => [`${key}: ${inner}`, each]);
+  });
+  return fields.filter(([, value]) => isPlain(value));
+}
+
+export function plainView(title: string, result: Figures, { rows, columns }: List): View {
+  const facts = factsIn(result);
+  const column = (key: string): Column<Figures> => ({
+    title: inWords(key),
+    cell: (row) => inCell(key, row[key]),
+    kind: typeof rows[0]![key] === "number" ? "number" : undefined,
+  });
+  const shown = columns.filter((key) => key !== "id" && key !== "transformer_id");
+  const fact = ([key, value]: (typeof facts)[number]): Markup =>
+    html`<tr><th scope="row">${inWords(key)}</th><td>${inCell(key, value)}</td></tr>`;
+  return {
+    title,
+    draw: () => [
+      rows.length > 0 && table(rows, shown.slice(0, MOST_COLUMNS).map(column)),
+      aside(result.total === 0 && "The list is empty."),
+      aside(shown.length > MOST_COLUMNS && "The CSV has more columns."),
+      facts.length > 0 && html`<div class="table"><table>${facts.map(fact)}</table></div>`,
+    ],
+  };
+}
+
+/** Undefined for a result that has no picture, or whose rows are not the usual ones. */
+export function resultView({ name, arguments: args }: Call, result: Figures, offer: Offer): View | undefined {
+  if (args.fields || (args.list ?? "ranked") !== "ranked") return undefined;
+  if (name === "capital_analyze_risk") return riskView(result as unknown as Risks);
+  if (name === "fleet_triage") return triageView(result as Parameters<typeof triageView>[0], offer);
+  return "selected_investments" in result && !("comparison" in result) ? planView(result as Plan) : viewOf(result);
+}
