@@ -95,10 +95,12 @@ export class Jobs {
 
   /** The ids of the caller's jobs, oldest first. */
   ids(caller: Caller): string[] {
+    const stored = this.#store.ids(caller);
+    if (!this.site.readOnly) return stored;
     const own = [...this.#own.values()].filter(
       ({ record: { user, scope } }) => user === caller.userId && (!scope || caller.scopes.includes(scope)),
     );
-    return [...new Set([...this.#store.ids(caller), ...own.map(({ id }) => id)])];
+    return [...stored, ...own.map(({ id }) => id)];
   }
 
   /** Brings back what workers have done so far. From then on that goes on by itself. It never rejects. */

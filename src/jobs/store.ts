@@ -1,5 +1,5 @@
 /** Jobs on disk. Each has a journal of its own, so that opening one costs the same however many there are. */
-import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { digest } from "../registry/digest.js";
 import { isMissingFile, messageOf, ToolError } from "../registry/errors.js";
@@ -11,6 +11,9 @@ import { type Details, isJobId, JobBook, type JobEntry, type JobView, noDetails 
 import { entriesWith } from "./shared-journal.js";
 
 const VERSION = 1;
+const LISTS_KEPT = 64;
+
+type Listed = { id: string; scope: string };
 
 function known<Stored extends { version: number }>(stored: Stored): Stored {
   if (stored.version <= VERSION) return stored;
@@ -31,6 +34,7 @@ export class JobStore {
   /** Earlier releases kept every job here. It is searched, and never held in memory. */
   readonly #shared: string;
   readonly #folder: string;
+  readonly #lists = new Map<string, { stamp: string; jobs: Listed[] }>();
 
   constructor(state: string) {
     this.#shared = join(state, "jobs.journal");
@@ -98,21 +102,39 @@ export class JobStore {
     return Boolean(record?.cancelRequested && isLive(record.state));
   }
 
+  /** A door that follows a job asks for its user's list many times a second. */
+  #listed(path: string, user: string, read: (add: (id: string, scope: string) => void) => void): Listed[] {
+    const stats = opening(path, (each) => statSync(each));
+    if (!stats) return [];
+    const [key, stamp] = [`${path} ${user}`, `${stats.size} ${stats.mtimeMs}`];
+    const kept = this.#lists.get(key);
+    if (kept?.stamp === stamp) return kept.jobs;
+    const jobs: Listed[] = [];
+    read((id, scope) => jobs.push({ id, scope }));
+    if (!kept && this.#lists.size >= LISTS_KEPT) this.#lists.clear();
+    this.#lists.set(key, { stamp, jobs });
+    return jobs;
+  }
+
   /** Oldest first. */
   ids({ userId, scopes }: Caller): string[] {
-    const ids: string[] = [];
-    const add = (id: string, scope: string): unknown =>
-      (scope === "-" || scopes.some((held) => held === scope)) && ids.push(id);
-    this.#sharedEntries("user", userId, (entry) => {
-      if (entry.event === "queued" && entry.user === userId) add(entry.job_id, entry.scope ?? "-");
-    });
-    opening(this.#listOf(userId), (path) => {
-      for (const [, version, id, scope] of readFileSync(path, "utf8").matchAll(/^(\d+) (\S+) (\S+);/gm)) {
-        known({ version: Number(version) });
-        add(id!, scope!);
-      }
-    });
-    return ids;
+    const earlier = this.#listed(this.#shared, userId, (add) =>
+      this.#sharedEntries("user", userId, (entry) => {
+        if (entry.event === "queued" && entry.user === userId) add(entry.job_id, entry.scope ?? "-");
+      }),
+    );
+    const list = this.#listOf(userId);
+    const later = this.#listed(list, userId, (add) =>
+      opening(list, () => {
+        for (const [, version, id, scope] of readFileSync(list, "utf8").matchAll(/^(\d+) (\S+) (\S+);/gm)) {
+          known({ version: Number(version) });
+          add(id!, scope!);
+        }
+      }),
+    );
+    const held = new Set<string>(["-", ...scopes]);
+    const theirs = earlier.concat(later).filter(({ scope }) => held.has(scope));
+    return theirs.map(({ id }) => id);
   }
 
   /** The workers' jobs whose endings have not come back yet. */

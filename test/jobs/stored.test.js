@@ -56,7 +56,10 @@ test("every job of a long journal is found, across its blocks, and new jobs are 
     { job_id, event: "ended", state: "completed" },
   ]);
   const at = "2026-01-01T00:00:00.000Z";
-  appendFileSync(join(state, "jobs.journal"), Buffer.concat(records.map((each) => encodeRecord({ version: 1, at, ...each }))));
+  appendFileSync(
+    join(state, "jobs.journal"),
+    Buffer.concat(records.map((each) => encodeRecord({ version: 1, at, ...each }))),
+  );
   const dispatcher = openDispatcher({ state, tools });
   t.after(() => dispatcher.close());
   const { job_id } = (await dispatcher.call("work", { mode: "echo" })).structured;

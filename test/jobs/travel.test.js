@@ -1,7 +1,16 @@
 // The parts of a job's journey that need no Redis.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { applyChange, FolderWatch } from "../../dist/jobs/queue/folder.js";
@@ -90,7 +99,15 @@ test("a second attempt has what the first left of the job's max_cost", async () 
 test("a worker takes no address, program or module from a training's settings", () => {
   const place = emptyPlace();
   const settings = { seed: 7, module: "own.js", codex_exec_path: "sh", qwen_chat_base_url: "http://127.0.0.1:1" };
-  const contents = { hasOwnTasks: false, isUnlocked: false, job: "train", settings, names: {}, command: "c", warnings: [] };
+  const contents = {
+    hasOwnTasks: false,
+    isUnlocked: false,
+    job: "train",
+    settings,
+    names: {},
+    command: "c",
+    warnings: [],
+  };
   trainingPacker.unpack(contents, place);
   assert.equal(readFileSync(join(place.site.workspace, "config.yaml"), "utf8"), "seed: 7\n");
   assert.throws(() => trainingPacker.unpack({ ...contents, names: { skill: "../mine.md" } }, place), /plain name/);
@@ -100,7 +117,10 @@ test("without the optional packages, the message says what to install", () => {
   const install = folderWith();
   for (const part of ["dist", "package.json"]) cpSync(join(ROOT, part), join(install, part), { recursive: true });
   const env = cleanEnvironment({ ASSETWRIGHT_REDIS_URL: "redis://127.0.0.1:1" });
-  const { status, stderr } = spawnSync(process.execPath, [join(install, "dist/cli.js"), "worker"], { env, encoding: "utf8" });
+  const { status, stderr } = spawnSync(process.execPath, [join(install, "dist/cli.js"), "worker"], {
+    env,
+    encoding: "utf8",
+  });
   assert.equal(status, 1);
   assert.match(stderr, /npm install bullmq ioredis/);
 });

@@ -44,7 +44,9 @@ async function halfWay(t, env = {}) {
 
 async function answersOf(server, run_id) {
   const { items } = await server.call("get_run_report", { run_id });
-  const traces = items.map(({ task_id, seed }) => server.call("get_run_report", { run_id, format: "trace", task_id, seed }));
+  const traces = items.map(({ task_id, seed }) =>
+    server.call("get_run_report", { run_id, format: "trace", task_id, seed }),
+  );
   return (await Promise.all(traces)).map(({ payload }) => payload.final_answer);
 }
 

@@ -41,30 +41,35 @@ describe("through workers", { concurrency: 2 }, () => {
     for (const secret of [KEY, PASSWORD, encodeURIComponent(PASSWORD)]) assert.ok(!everything.includes(secret));
   });
 
-  test("a training comes back as if it had run here, and resumes from the server's checkpoint", withRedis, async (t) => {
-    const { redis, worker, server } = await deployment(t);
-    const workspace = folderWith({
-      "mine.yaml": `_base_: offline/default.yaml\nmodel:\n  qwen_chat_api_key: ${KEY}\ntrain:\n  num_epochs: 1\n`,
-    });
-    for (const part of ["offline", "_base_"]) cpSync(join(ROOT, "configs", part), join(workspace, part), { recursive: true });
-    const { call, state } = server({}, { workspace });
-    const { folder } = await worker();
-    const args = { config: "mine.yaml", wait_seconds: 100 };
-    const stopped = await call("skillopt_train", { ...args, cfg_options: "max_calls=150" });
-    assert.equal(stopped.summary.status, "stopped");
-    const { out_root, summary, notes } = await call("skillopt_train", args);
-    const here = await toolsOn(workspace)("skillopt_train", args);
-    assert.deepEqual([summary.status, summary.out_root], ["completed", stopped.out_root]);
-    // Nothing was asked twice: both parts together made as many calls as one run that was never stopped.
-    assert.deepEqual([summary.best_score, summary.spent], [here.summary.best_score, here.summary.spent]);
-    assert.equal(readFileSync(summary.best_skill, "utf8"), readFileSync(here.summary.best_skill, "utf8"));
-    for (const path of [summary.report, summary.skill_export]) assert.ok(path.startsWith(state) && existsSync(path));
-    assert.deepEqual(JSON.parse(readFileSync(join(out_root, "summary.json"), "utf8")), summary);
-    assert.match(notes.join(), /qwen_chat_api_key does not travel.*QWEN_CHAT_API_KEY/);
-    const scored = await call("skillopt_eval", { ...args, skill: summary.best_skill, split: "val" });
-    assert.deepEqual([scored.summary.skill, scored.summary.out_root], [summary.best_skill, scored.out_root]);
-    assert.ok(!textUnder(state).includes(folder) && !textUnder(redis.dir).includes(KEY));
-  });
+  test(
+    "a training comes back as if it had run here, and resumes from the server's checkpoint",
+    withRedis,
+    async (t) => {
+      const { redis, worker, server } = await deployment(t);
+      const workspace = folderWith({
+        "mine.yaml": `_base_: offline/default.yaml\nmodel:\n  qwen_chat_api_key: ${KEY}\ntrain:\n  num_epochs: 1\n`,
+      });
+      for (const part of ["offline", "_base_"])
+        cpSync(join(ROOT, "configs", part), join(workspace, part), { recursive: true });
+      const { call, state } = server({}, { workspace });
+      const { folder } = await worker();
+      const args = { config: "mine.yaml", wait_seconds: 100 };
+      const stopped = await call("skillopt_train", { ...args, cfg_options: "max_calls=150" });
+      assert.equal(stopped.summary.status, "stopped");
+      const { out_root, summary, notes } = await call("skillopt_train", args);
+      const here = await toolsOn(workspace)("skillopt_train", args);
+      assert.deepEqual([summary.status, summary.out_root], ["completed", stopped.out_root]);
+      // Nothing was asked twice: both parts together made as many calls as one run that was never stopped.
+      assert.deepEqual([summary.best_score, summary.spent], [here.summary.best_score, here.summary.spent]);
+      assert.equal(readFileSync(summary.best_skill, "utf8"), readFileSync(here.summary.best_skill, "utf8"));
+      for (const path of [summary.report, summary.skill_export]) assert.ok(path.startsWith(state) && existsSync(path));
+      assert.deepEqual(JSON.parse(readFileSync(join(out_root, "summary.json"), "utf8")), summary);
+      assert.match(notes.join(), /qwen_chat_api_key does not travel.*QWEN_CHAT_API_KEY/);
+      const scored = await call("skillopt_eval", { ...args, skill: summary.best_skill, split: "val" });
+      assert.deepEqual([scored.summary.skill, scored.summary.out_root], [summary.best_skill, scored.out_root]);
+      assert.ok(!textUnder(state).includes(folder) && !textUnder(redis.dir).includes(KEY));
+    },
+  );
 
   test("jobs outlast their server, are their user's alone, and stay under their prefix", withRedis, async (t) => {
     const { shared, worker, server } = await deployment(t);

@@ -21,7 +21,15 @@ async function freePort() {
 /** A real Redis with a password, ended with the test. Its data outlasts `stop` and `start`. */
 export async function startRedis(t) {
   const [port, dir] = [await freePort(), folderWith()];
-  const settings = { port, dir, bind: "127.0.0.1", requirepass: PASSWORD, save: "", appendonly: "yes", appendfsync: "no" };
+  const settings = {
+    port,
+    dir,
+    bind: "127.0.0.1",
+    requirepass: PASSWORD,
+    save: "",
+    appendonly: "yes",
+    appendfsync: "no",
+  };
   const args = Object.entries(settings).flatMap(([name, value]) => [`--${name}`, String(value)]);
   const url = `redis://:${encodeURIComponent(PASSWORD)}@127.0.0.1:${port}`;
   let child;
