@@ -109,10 +109,10 @@ describe("faults", { concurrency: 3 }, () => {
     const { job_id, redis, provider, server, first } = await halfWay(t, { ASSETWRIGHT_WORKER_SILENCE: "60" });
     const unusable = { code: "storage_failed", message: /^Redis at 127\.0\.0\.1:\d+ cannot be used/ };
     redis.signal("SIGSTOP");
-    await assert.rejects(server.call("get_job", { job_id }), unusable);
+    await assert.rejects(server.start({ limit: 1 }), unusable);
     redis.signal("SIGCONT");
     await redis.stop();
-    await assert.rejects(server.start({ limit: 1 }), unusable);
+    await assert.rejects(server.call("get_job", { job_id }), unusable);
     provider.release();
     await until(() => provider.requests.length === 3);
     await redis.start();
