@@ -1,12 +1,16 @@
 import assert from "node:assert/strict";
+import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
+import { createApp } from "../../dist/index.js";
 import { ask } from "./http.js";
+import { folderWith } from "./workspace.js";
 
 export const PASSWORDS = { admin_user: "admin_pass", limited_user: "limited_pass" };
 
 export const bearer = (token) => ({ authorization: `Bearer ${token}` });
 
-export const postForm = (url, fields, headers) => ask(url, { method: "POST", body: new URLSearchParams(fields), headers });
+export const postForm = (url, fields, headers) =>
+  ask(url, { method: "POST", body: new URLSearchParams(fields), headers });
 
 /** The demo issuer's reply to the password grant: `{access_token, refresh_token, …}`. */
 export async function demoTokens(url, username = "admin_user", more = {}) {
@@ -82,9 +86,29 @@ export async function callWithSession(url, secret, name, args = {}, headers = {}
 
 /** Waits for `check` to give something, and gives that. */
 export async function eventually(check) {
-  for (const end = Date.now() + 20_000; Date.now() < end; await sleep(40)) {
+  for (const end = performance.now() + 20_000; performance.now() < end; await sleep(40)) {
     const value = await check();
     if (value) return value;
   }
   assert.fail(`This never came true: ${check}`);
+}
+
+/** The server in this process, which starts sooner, and follows a mocked clock. `events` reads its log. */
+export async function startApp(t, env = {}, options = {}) {
+  let logged = "";
+  const log = new PassThrough().on("data", (chunk) => (logged += chunk));
+  const app = createApp({ state: folderWith(), env, log, ...options });
+  t.after(() => app.close());
+  const url = await app.listen(0);
+  const events = (name) => (logged.match(/.+/g) ?? []).map(JSON.parse).filter(({ event }) => event === name);
+  const whoIs = (headers) => ask(`${url}/v1/tools/capital_session_info`, { json: {}, headers });
+  return { url, close: app.close, events, whoIs, ask: (path, settings) => ask(url + path, settings) };
+}
+
+/** Moves Date on, and leaves the timers alone. */
+export function skipTime(t) {
+  const { now } = Date;
+  let skipped = 0;
+  t.mock.method(Date, "now", () => now() + skipped);
+  return (seconds) => (skipped += 1000 * seconds);
 }

@@ -9,21 +9,15 @@ const PAUSE_MS = 250;
 
 export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat }) {
   const issuer = await startOidcProvider(t, tokenSeconds);
-  const server = await startHttp(t, [], { ...issuer.env, ...(!heartbeat && { ASSETWRIGHT_HEARTBEAT_SECONDS: "3600" }) });
+  const server = await startHttp(t, [], {
+    ...issuer.env,
+    ...(!heartbeat && { ASSETWRIGHT_HEARTBEAT_SECONDS: "3600" }),
+  });
   const warmUp = await openSession(server.url, await issuer.tokensFor("warm-up"));
   const assets = (await callWithSession(server.url, warmUp, "capital_get_assets")).result.structuredContent.items;
   await callWithSession(server.url, warmUp, "capital_analyze_risk");
-  await server.ask(`/sessions/${warmUp}`, { method: "DELETE" });
 
   const users = [];
-  for (let index = 0; index < size; index++) {
-    const [name, scopes] = [`user-${index}`, index % 2 ? ["assets:read"] : ["assets:read", "risk:analyze"]];
-    const tokens = await issuer.tokensFor(name, scopes.join(" "));
-    // Handed over twice at once: two sessions, which must share one refresh.
-    const secrets = await Promise.all([openSession(server.url, tokens), openSession(server.url, tokens)]);
-    users.push({ name, scopes, tokens, secrets, index, refreshes: 0 });
-  }
-
   const counts = { calls: 0, failed: 0, crossed: 0 };
   const call = (user, turn, ...rest) => callWithSession(server.url, user.secrets[turn % 2], ...rest);
   const own = (user) => ({ headers: { "x-session-id": user.secrets[0] } });
@@ -46,12 +40,13 @@ export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat
       return result.isError === true && result.content[0].text.includes("risk:analyze");
     },
     async (user, turn) => {
-      if (turn % 2) return (await server.ask(`/sessions/${users.at(user.index - 1).secrets[0]}`, own(user))).status === 404;
+      const neighbour = users[user.index - 1]?.secrets[0] ?? warmUp;
+      if (turn % 2) return (await server.ask(`/sessions/${neighbour}`, own(user))).status === 404;
       const { sessions } = (await server.ask("/sessions", own(user))).body;
       return sessions.length === 2 && sessions.every(({ user_id }) => user_id === user.name);
     },
   ];
-  const end = Date.now() + seconds * 1000;
+  let end = Infinity;
   async function work(user) {
     for (let turn = 0; Date.now() < end; turn++) {
       for (const { status, value } of await Promise.allSettled(lanes.map((lane) => lane(user, turn)))) {
@@ -62,7 +57,22 @@ export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat
       await sleep(PAUSE_MS);
     }
   }
-  await Promise.all(users.map(work));
+
+  const working = [];
+  try {
+    for (let index = 0; index < size; index++) {
+      const [name, scopes] = [`user-${index}`, index % 2 ? ["assets:read"] : ["assets:read", "risk:analyze"]];
+      const tokens = await issuer.tokensFor(name, scopes.join(" "));
+      // Handed over twice at once: two sessions, which must share one refresh.
+      const secrets = await Promise.all([openSession(server.url, tokens), openSession(server.url, tokens)]);
+      users.push({ name, scopes, tokens, secrets, index, refreshes: 0 });
+      working.push(work(users[index]));
+    }
+  } finally {
+    // The time runs from when the last user has joined.
+    end = Date.now() + seconds * 1000;
+  }
+  await Promise.all(working);
 
   const { refreshes, refusals, revoked } = issuer.counts;
   // The controls: the first tokens really have expired, and a replay really is seen.

@@ -121,7 +121,8 @@ export class RemoteIssuer implements Issuer {
 
   async #discover(): Promise<Claims> {
     const { name } = this.settings;
-    if (!isPrivateChannel(name)) throw this.#down("ASSETWRIGHT_ISSUER is no https address, so its endpoints are unknown");
+    if (!isPrivateChannel(name))
+      throw this.#down("ASSETWRIGHT_ISSUER is no https address, so its endpoints are unknown");
     let why = "it publishes no metadata. Check ASSETWRIGHT_ISSUER";
     for (const url of discoveryUrls(name)) {
       const { status, body } = await this.#ask(url);
