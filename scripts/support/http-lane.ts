@@ -14,7 +14,9 @@ function wholeReply(received: string): Reply | undefined {
   const [head, rest] = [received.slice(0, end), received.slice(end + 4)];
   const length = /^content-length: (\d+)/im.exec(head)?.[1];
   if (length !== undefined) return rest.length < Number(length) ? undefined : { head, body: rest };
-  return /(^|\r\n)0\r\n\r\n$/.test(rest) ? { head, body: rest.replace(/(^|\r\n)[\da-f]+\r\n(\r\n$)?/g, "") } : undefined;
+  return /(^|\r\n)0\r\n\r\n$/.test(rest)
+    ? { head, body: rest.replace(/(^|\r\n)[\da-f]+\r\n(\r\n$)?/g, "") }
+    : undefined;
 }
 
 export class HttpLane {

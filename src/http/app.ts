@@ -3,10 +3,12 @@ import { once, setMaxListeners } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { Writable } from "node:stream";
+import { collectJobs } from "../jobs/tool.js";
 import { extrasOf } from "../mcp/extras.js";
 import { mcpRoutes } from "../mcp/http.js";
 import type { ServerOptions } from "../mcp/server.js";
 import type { Dispatcher, SharedDispatcher } from "../registry/dispatcher.js";
+import { messageOf } from "../registry/errors.js";
 import { openDispatcher } from "../tools/index.js";
 import { Audit } from "./audit.js";
 import { openAccess } from "./auth/access.js";
@@ -65,6 +67,7 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
   const audit = new Audit(shared.keeper.site, log);
   const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
   const pipeline = new Pipeline(services, routerOf(services), calls);
+  collectJobs(shared.keeper).catch((error) => log.write("warn", "jobs_not_collected", { detail: messageOf(error) }));
   const servers: Server[] = [];
   let closed: Promise<void> | undefined;
 
