@@ -54,8 +54,8 @@ export interface Call {
 }
 
 /** Such a call waits its turn, and in a server it runs on the worker thread. */
-export function usesData({ tool }: Call): boolean {
-  return tool.usesData !== false;
+export function usesData({ tool, args }: Call): boolean {
+  return tool.usesData !== false && !tool.isSelfContained?.(args);
 }
 
 /** A runner rejects only with a `ToolError`. */

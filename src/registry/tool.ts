@@ -118,6 +118,8 @@ interface ToolFacts {
   idempotent?: boolean;
   /** False keeps the tool on the main thread, clear of the queue of loads and solves. */
   usesData?: boolean;
+  /** For a tool that uses data: true of a call that is quick and needs none, which then stays on the main thread. */
+  isSelfContained?(args: Arguments): boolean;
   /** It may call a model's provider, so repeating it can cost money. */
   openWorld?: boolean;
   /** Set by `defineJobTool`. The `jobs` toolset is offered whenever such a tool is. */

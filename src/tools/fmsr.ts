@@ -15,6 +15,7 @@ import { splitDetection } from "../workspace/table/detection.js";
 import { assetId, dateWhatIf, grid, lazily, where } from "./shared.js";
 
 const correlation = lazily(() => import("../analysis/grid/correlation.js"));
+const gasAnalysis = lazily(() => import("../analysis/grid/gas.js"));
 
 const reads = { toolset: "fmsr", scope: "assets:read", effect: "read" } as const;
 const analyses = { ...reads, scope: "risk:analyze" } as const;
@@ -99,7 +100,8 @@ const analyzeDga = defineTool({
     compartment,
   },
   output: gasAnalysisShape,
-  run: async (args, context) => (await grid()).analyzeGas(args, context),
+  isSelfContained: ({ asset_id }) => asset_id === undefined,
+  run: async (args, context) => (await gasAnalysis()).analyzeGas(args, context),
 });
 
 const assessTransformer = defineTool({

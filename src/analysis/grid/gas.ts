@@ -2,6 +2,7 @@
 import { type Analysis, analyzeSample } from "../../domain/dga/analyze.js";
 import { type Equipment, readCompartment, readFluid } from "../../domain/dga/equipment.js";
 import { ALL_GASES, type Gas, type Gases, KEY_GASES, ppm, type Reading } from "../../domain/dga/gases.js";
+import type { Check } from "../../domain/dga/ratios.js";
 import { ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import type { ToolContext } from "../../registry/tool.js";
@@ -17,6 +18,7 @@ export interface GasRequest extends Partial<Record<Gas, Reading | undefined>> {
 }
 
 type GasAnalysis = InferShape<typeof gasAnalysisShape>;
+type RatioFields = Pick<GasAnalysis, Extract<keyof GasAnalysis, `r${1 | 2 | 3}_${string}`>>;
 type Subject = { gases: Gases; equipment: Equipment; about: Partial<GasAnalysis>; notes: string[] };
 
 /** As the lab wrote it: a number, "<1" or "ND". Null if it was not measured. */
@@ -25,28 +27,35 @@ export function shown(reading: Reading | undefined): number | string | null {
   return reading.below === null ? "ND" : `<${reading.below}`;
 }
 
-function ratioFields({ ratios }: Analysis): Pick<GasAnalysis, "r1_ch4_h2" | "r2_c2h2_c2h4" | "r3_c2h4_c2h6"> {
+function ratioFields({ ratios }: Analysis): RatioFields {
   const rounded = (ratio: number | undefined): number | null =>
     Number.isFinite(ratio) ? Number(ratio!.toFixed(4)) : null;
-  const divergent = [ratios?.ch4_h2, ratios?.c2h2_c2h4, ratios?.c2h4_c2h6].flatMap((ratio, at) =>
-    ratio === Infinity ? [[`r${at + 1}_divergent`, true]] : [],
-  );
-  return {
+  const fields: RatioFields = {
     r1_ch4_h2: rounded(ratios?.ch4_h2),
     r2_c2h2_c2h4: rounded(ratios?.c2h2_c2h4),
     r3_c2h4_c2h6: rounded(ratios?.c2h4_c2h6),
-    ...Object.fromEntries(divergent),
   };
+  if (ratios?.ch4_h2 === Infinity) fields.r1_divergent = true;
+  if (ratios?.c2h2_c2h4 === Infinity) fields.r2_divergent = true;
+  if (ratios?.c2h4_c2h6 === Infinity) fields.r3_divergent = true;
+  return fields;
+}
+
+function checkFields({ ratio, flagged, note }: Check): object {
+  return { ratio: Number.isFinite(ratio) ? ratio : null, flagged: flagged ?? null, note };
+}
+
+const PPM_FIELDS = ALL_GASES.map((gas) => ({ gas, field: `${gas}_ppm` }));
+
+function ppmFields(gases: Gases): Record<string, number> {
+  const fields: Record<string, number> = {};
+  for (const { gas, field } of PPM_FIELDS) if (gases[gas] !== undefined) fields[field] = ppm(gases[gas])!;
+  return fields;
 }
 
 export function gasAnalysis(gases: Gases, equipment: Equipment): GasAnalysis {
   const analysis = analyzeSample(gases, equipment);
   const { fault, diagnosis, reasons, agreement, methods, limits, checks, centroid } = analysis;
-  const check = (name: "co2_co" | "o2_n2"): object => ({
-    ...checks![name],
-    ratio: Number.isFinite(checks![name].ratio) ? checks![name].ratio : null,
-    flagged: checks![name].flagged ?? null,
-  });
   return {
     fault,
     diagnosis,
@@ -56,12 +65,10 @@ export function gasAnalysis(gases: Gases, equipment: Equipment): GasAnalysis {
     ...ratioFields(analysis),
     methods,
     pentagon_centroid: centroid ? [...centroid] : null,
-    checks: checks ? { co2_co: check("co2_co"), o2_n2: check("o2_n2") } : null,
+    checks: checks ? { co2_co: checkFields(checks.co2_co), o2_n2: checkFields(checks.o2_n2) } : null,
     above_limit: analysis.exceeded,
     limits: limits ? { basis: limits.basis, table_1: limits.table1, table_2: limits.table2 } : null,
-    input_gases: Object.fromEntries(
-      ALL_GASES.flatMap((gas) => (gases[gas] === undefined ? [] : [[`${gas}_ppm`, ppm(gases[gas])!]])),
-    ),
+    input_gases: ppmFields(gases),
     below_detection: analysis.belowDetection,
     fluid: equipment.fluid ?? "mineral",
     compartment: equipment.compartment ?? "main_tank",
@@ -117,9 +124,8 @@ export async function analyzeGas(
   request: GasRequest,
   context: ToolContext,
 ): Promise<GasAnalysis & { notes: string[] }> {
-  const given: Gases = Object.fromEntries(
-    ALL_GASES.flatMap((gas) => (request[gas] === undefined ? [] : [[gas, request[gas]]])),
-  );
+  const given: Gases = {};
+  for (const gas of ALL_GASES) if (request[gas] !== undefined) given[gas] = request[gas];
   const usesStored = Object.keys(given).length === 0 && request.asset_id !== undefined;
   const missing = KEY_GASES.filter((gas) => given[gas] === undefined);
   if (!usesStored && missing.length > 0) {

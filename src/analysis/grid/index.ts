@@ -3,7 +3,6 @@ export { openInventory } from "../inventory.js";
 export { assessTransformer } from "./assessment.js";
 export { getMetadata, listUnits } from "./assets.js";
 export { listModes, searchModes } from "./failure-modes.js";
-export { analyzeGas } from "./gas.js";
 export { findStretch } from "./readings.js";
 export { getSampleRecord } from "./samples.js";
 export { getReadings, listSensors } from "./sensors.js";
