@@ -27,7 +27,12 @@ const tools = [
 ];
 
 if (isMainThread) {
-  const dispatcher = createDispatcher({ tools, site: {}, caller: {}, threadEntry: new URL(import.meta.url) });
+  const dispatcher = createDispatcher({
+    tools,
+    site: {},
+    caller: { scopes: [] },
+    threadEntry: new URL(import.meta.url),
+  });
   await serveLines(new McpSession(dispatcher), process.stdin, process.stdout);
   await dispatcher.close();
 } else serveThread(parentPort, workerData, tools);

@@ -26,7 +26,12 @@ const spin = defineTool({
 });
 
 if (isMainThread) {
-  const dispatcher = createDispatcher({ tools: [spin], site: {}, caller: {}, threadEntry: new URL(import.meta.url) });
+  const dispatcher = createDispatcher({
+    tools: [spin],
+    site: {},
+    caller: { scopes: [] },
+    threadEntry: new URL(import.meta.url),
+  });
   await serveLines(new McpSession(dispatcher), process.stdin, process.stdout);
   await dispatcher.close();
 } else serveThread(parentPort, workerData, [spin]);
