@@ -151,13 +151,15 @@ class Reader {
     const anchor = this.#take(/[ \t]+&[\w-]+(?=[ \t]+[^ \t*]|[ \t]*\n)/y)
       ?.trim()
       .slice(1);
+    // A name means the last anchor to open, so it is unusable inside this value, and one given in there outlasts it.
+    if (anchor) this.#anchors.delete(anchor);
     const isBelow = this.#sees(REST_OF_LINE);
     const value = isBelow
       ? this.#below(column, depth, true)
       : this.#sees(TEXT_BLOCK)
         ? this.#textBlock(column)
         : this.#restOfLine(depth);
-    if (anchor) this.#anchors.set(anchor, JSON.stringify(value));
+    if (anchor && !this.#anchors.has(anchor)) this.#anchors.set(anchor, JSON.stringify(value));
     return value;
   }
 
@@ -172,7 +174,8 @@ class Reader {
   #textBlock(column: number): string {
     const header = this.#take(TEXT_BLOCK)!;
     this.#take(REST_OF_LINE);
-    const indent = Math.max(column + 1, /( *)$/.exec(this.#sees(/[ \n]*/y)!)![1]!.length);
+    const leads = this.#sees(/[ \n]*/y)!.split("\n");
+    const indent = leads.reduce((widest, { length }) => Math.max(widest, length), column + 1);
     const line = new RegExp(` {${indent}}[^\\n]*\\n| *\\n`, "y");
     let text = "";
     for (let next = this.#take(line); next; next = this.#take(line))
