@@ -1,4 +1,5 @@
 /** Line-delimited JSON-RPC 2.0, as the serving side. */
+import { isUtf8 } from "node:buffer";
 import type { Readable, Writable } from "node:stream";
 
 export const PARSE_ERROR = -32700;
@@ -109,6 +110,13 @@ function success(id: RequestId, result: unknown): string {
   return `{"jsonrpc":"2.0","id":${JSON.stringify(id)},"result":${json}}`;
 }
 
+/** A client in another language may count past 2^53, and would not know its id once we had rounded it. */
+function withIdAsWritten(response: string, id: unknown, request: string): string {
+  if (typeof id !== "number" || Math.abs(id) <= Number.MAX_SAFE_INTEGER) return response;
+  const written = request.match(/(?<=:\s{0,9})-?[1-9]\d{15,}/g)?.find((digits) => Number(digits) === id);
+  return written ? response.replace(`"id":${id}`, `"id":${written}`) : response;
+}
+
 /** Counted on the text, because parsing first would build the very structure that the limit guards against. */
 export function nestsTooDeep(text: string): boolean {
   let depth = 0;
@@ -145,31 +153,31 @@ export class RpcPeer {
     } catch {
       return failure(null, PARSE_ERROR, "This is not valid JSON. Send one complete JSON message a line.");
     }
-    return Array.isArray(message) ? this.#answerBatch(message) : this.#answer(message);
+    return Array.isArray(message) ? this.#answerBatch(message, text) : this.#answer(message, text);
   }
 
   cancelAll(): void {
     for (const call of this.#calls.values()) call.cancel();
   }
 
-  async #answerBatch(messages: unknown[]): Promise<string | undefined> {
+  async #answerBatch(messages: unknown[], text: string): Promise<string | undefined> {
     if (!this.#service.acceptsBatches()) {
       return failure(null, INVALID_REQUEST, "Batches are not accepted here. Send one message a line.");
     }
     if (messages.length === 0 || messages.length > MAX_BATCH) {
       return failure(null, INVALID_REQUEST, `A batch holds from 1 to ${MAX_BATCH} messages.`);
     }
-    const responses = (await Promise.all(messages.map((message) => this.#answer(message)))).filter(Boolean);
+    const responses = (await Promise.all(messages.map((message) => this.#answer(message, text)))).filter(Boolean);
     return responses.length > 0 ? `[${responses.join(",")}]` : undefined;
   }
 
-  async #answer(message: unknown): Promise<string | undefined> {
+  async #answer(message: unknown, text: string): Promise<string | undefined> {
     if (!isRecord(message)) return failure(null, INVALID_REQUEST, "A message must be a JSON object.");
     const { id, method } = message;
     // Answering a stray response could start an endless exchange of errors.
     if (method === undefined && ("result" in message || "error" in message)) return undefined;
 
-    const invalid = (why: string): string => failure(isRequestId(id) ? id : null, INVALID_REQUEST, why);
+    const invalid = (why: string): string => withIdAsWritten(failure(isRequestId(id) ? id : null, INVALID_REQUEST, why), id, text);
     if (message.jsonrpc !== "2.0") return invalid('"jsonrpc" must be "2.0".');
     if (typeof method !== "string") return invalid('"method" must be a string.');
     const params = (message.params ?? undefined) as Params;
@@ -192,12 +200,12 @@ export class RpcPeer {
           : failure(id, INTERNAL_ERROR, `Internal error: ${error instanceof Error ? error.message : String(error)}`);
     }
     if (this.#calls.get(id) === call) this.#calls.delete(id);
-    return call.finish() ? response : undefined;
+    return call.finish() ? withIdAsWritten(response, id, text) : undefined;
   }
 }
 
 /** Cuts bytes into lines, and never holds more than the limit. */
-function lineSplitter(onLine: (line: string) => void, onTooLong: () => void): (chunk: Buffer) => void {
+function lineSplitter(onLine: (line: Buffer) => void, onTooLong: () => void): (chunk: Buffer) => void {
   let held: Buffer[] = [];
   let length = 0;
   return (chunk) => {
@@ -210,8 +218,8 @@ function lineSplitter(onLine: (line: string) => void, onTooLong: () => void): (c
         held = [];
         if (!wasRefused) onTooLong();
       } else if (newline === -1) held.push(chunk.subarray(start));
-      else if (held.length === 0) onLine(chunk.toString("utf8", start, end));
-      else onLine(Buffer.concat([...held.splice(0), chunk.subarray(start, end)]).toString());
+      else if (held.length === 0) onLine(chunk.subarray(start, end));
+      else onLine(Buffer.concat([...held.splice(0), chunk.subarray(start, end)]));
       if (newline !== -1) length = 0;
       start = end + 1;
     }
@@ -263,7 +271,8 @@ export function serveLines(service: RpcService, input: Readable, output: Writabl
     };
     const split = lineSplitter(
       (line) => {
-        const text = line.trim();
+        if (!isUtf8(line)) return send(failure(null, PARSE_ERROR, "This line is not UTF-8. Send JSON in that encoding."));
+        const text = line.toString().trim();
         if (text === "") return;
         inFlight++;
         charactersInFlight += text.length;

@@ -23,7 +23,8 @@ let input: unknown;
 
 function noteFault(error: unknown): "faults" {
   const problem = error instanceof Error ? (error.stack ?? error.message) : String(error);
-  const kind = problem.split("\n")[0]!.replace(/\d+|".*"/g, "");
+  // The same words from the same place are the same fault.
+  const kind = problem.split("\n")[0]!.replace(/\d+|".*"/g, "") + /\n +at .*/.exec(problem);
   if (!kindsSeen.has(kind) && kindsSeen.add(kind).size <= MOST_FAULTS_SHOWN) {
     report({ seed: current[0]!, problem: problem.slice(0, 2000), input: shown(input) });
   }

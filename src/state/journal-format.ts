@@ -1,5 +1,6 @@
 /** A journal record on disk: newline, checksum, space, JSON, newline. Every format version keeps this frame. */
 import { createHash } from "node:crypto";
+import { isRecord } from "../rpc.js";
 
 export const NEWLINE = 0x0a;
 export const CHECKSUM_LENGTH = 16;
@@ -19,7 +20,11 @@ export function decodeLine(line: Buffer): { checksum: string; record: unknown } 
   // Git and editors on Windows may have turned the line ends into CRLF.
   const json = line.subarray(CHECKSUM_LENGTH + 1, line.at(-1) === 0x0d ? -1 : undefined);
   const checksum = line.toString("latin1", 0, CHECKSUM_LENGTH);
-  return json.length > 0 && checksum === checksumOf(json)
-    ? { checksum, record: JSON.parse(json.toString()) }
-    : undefined;
+  if (checksum !== checksumOf(json)) return undefined;
+  try {
+    const record: unknown = JSON.parse(json.toString());
+    return isRecord(record) ? { checksum, record } : undefined;
+  } catch {
+    return undefined;
+  }
 }

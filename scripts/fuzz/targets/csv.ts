@@ -36,9 +36,11 @@ function recordsOf(chunks: string[], delimiter: string): { cells: string[] | und
 const tidy = (rows: (string[] | undefined)[]): unknown =>
   rows.map((cells) => cells?.map((cell) => cell.trim())).filter((cells) => cells?.length !== 1 || cells[0] !== "");
 
-function checkCells({ text, delimiter, newline, rows }: Case, random: Random): string {
-  const records = recordsOf([text], delimiter);
-  assert.deepEqual(recordsOf(chunksOf(random, text), delimiter), records, "Chunking changed the records.");
+async function checkCells({ text, delimiter, newline, rows }: Case, random: Random): Promise<string> {
+  const records = await attempt(() => recordsOf([text], delimiter));
+  const chunked = await attempt(() => recordsOf(chunksOf(random, text), delimiter));
+  assert.deepEqual(chunked, records, "Chunking changed the records.");
+  if (records === REFUSED) return rows ? assert.fail("Sound text was refused.") : "refused";
   const ours = records.map(({ cells }) => cells);
   if (rows) {
     assert.deepEqual(ours, rows);

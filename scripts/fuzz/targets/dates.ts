@@ -93,7 +93,7 @@ function wallsOf(random: Random): number[] {
 export default {
   generate(random): Case {
     const [date, clock] = [random.pick(DATES), random.pick([...CLOCKS, ...CLOCKS, ...RARE_CLOCKS])];
-    const zone = chance(random, 0.5) ? "" : (random.pick(Object.keys(ZONES)) as Case["zone"]);
+    const zone = chance(random, 0.5) || /[Pp]\}$/.test(clock) ? "" : (random.pick(Object.keys(ZONES)) as Case["zone"]);
     const walls = wallsOf(random);
     const cells = walls.map((wall) => spelt(date + clock + zone, wall));
     const damaged = damagedText(random, cells[0]!, [..."0123456789-/.:, +TZ", "31", "99", "00", "Feb", "pm", "٣"]);

@@ -40,7 +40,11 @@ export default {
     let backup = Buffer.alloc(0);
     /** Every record that was ever written, by its line. */
     const known = new Map<string, Entry>();
-    const lines = (): string[] => readFileSync(path, "utf8").split(/\r?\n|\r$/);
+    // The space after a checksum carries nothing, so a record is whole without it.
+    const lines = (): string[] =>
+      readFileSync(path, "latin1")
+        .split(/\r?\n|\r$/)
+        .map((line) => Buffer.from(line.replace(/(?<=^.{16})./s, " "), "latin1").toString());
     const expected = (): Entry[] => {
       const notes = new Notes();
       for (const line of lines()) if (known.has(line)) notes.apply(known.get(line)!);

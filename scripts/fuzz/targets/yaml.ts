@@ -11,8 +11,8 @@ const BY_HAND = [
   "x: &a\n  p: 1\n  q: [2]\nz: &b {p: 3, r: 4}\none:\n  q: 5\n  <<: *a\ntwo:\n  <<: [*b, *a]\n  d: [*b]\n",
   "a: &a |\n  first\n\n    deeper\n  - b: c # d\nb: *a\nc:\n- >-\n  one\n  two\n\n  three\n- |+\n  kept\n\n- 2\n",
 ];
-/** Where we follow PyYAML, or keep text, and the package does otherwise: y and n, dates, base 60, exponents, odd zeros. */
-const DIFFERS_ON_PURPOSE = /(?<![a-z])[yn](?![a-z])|\d[:-]\d|(?<![a-z])e[-+]?\d|(?<![\d.])0[\d_]|(?<![\w.])\.(?![\w.])|[-+]\.\d/i;
+/** Where we follow PyYAML, or keep text, and the package does otherwise: y and n, dates, base 60, exponents, odd zeros, `[-]`. */
+const DIFFERS_ON_PURPOSE = /(?<![a-z])[yn](?![a-z])|\d[:-]\d|(?<![a-z])e[-+]?\d|(?<![\d.])0[\d_]|(?<![\w.])\.(?![\w.])|[-+]\.\d|[ ,[{]-[,\]}]/i;
 
 function valueOf(random: Random, depth: number): unknown {
   const word = (): string => wordOf(random, LETTERS, 4);

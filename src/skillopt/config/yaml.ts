@@ -100,6 +100,7 @@ class Reader {
     const start = this.#at;
     const isMap = (this.#take(QUOTED) ?? this.#take(/(?![[{])/y)) !== undefined && this.#endsKey();
     this.#at = start;
+    if (isMap && this.#sees(/\t/y)) this.#fail("Indent with spaces, not tabs.");
     return isMap ? this.#map(column, depth) : this.#restOfLine(depth);
   }
 
@@ -248,7 +249,8 @@ class Reader {
   #plain(pattern: RegExp): string {
     const feature = UNSUPPORTED[this.text[this.#at] ?? ""];
     if (feature) this.#fail(`${feature} is not supported. Write the value out on one line, in quotes.`);
-    const word = this.#sees(/[@`,\]}[{#]|[-?:][ \t\n]/y) ? undefined : this.#take(pattern);
+    const opensKey = pattern === PLAIN_IN_FLOW && this.#sees(/\?[,[\]{}]/y);
+    const word = opensKey || this.#sees(/[@`,\]}[{#]|[-?:][ \t\n]/y) ? undefined : this.#take(pattern);
     return word?.replace(/(?<![ \t])[ \t]+$/, "") ?? this.#fail("Expected a value. Put it in quotes.");
   }
 

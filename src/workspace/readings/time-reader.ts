@@ -162,7 +162,7 @@ export class TimeReader {
     if (known) return known;
     const [hasClock, before = cell, after = ""] = parts && withUsualClock(cell) === cell ? parts : [];
     return remembered(this.#patterns, hasClock ? `${before}\n${after}` : cell, () => {
-      const isHalfDay = /^\s*[ap]\.?m/i.test(after);
+      const isHalfDay = /^\s*[ap](\.?m(?![a-y])|\b)/i.test(after);
       const atZero = hasClock ? `${before}${isHalfDay ? "12" : "00"}:00${after}` : cell;
       const time = parseTimeOfDay(withUsualClock(atZero));
       return {

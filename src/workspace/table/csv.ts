@@ -4,6 +4,8 @@ import { closingQuote, QUOTE, SPACE, skipSpaces } from "./quoting.js";
 import { Records } from "./records.js";
 
 export const MAX_RECORD_CHARACTERS = 1024 * 1024;
+/** A row that fails after cells of several lines is read again from its second line, and so on without end. */
+const MAX_CHARACTERS_REREAD = 16 * MAX_RECORD_CHARACTERS;
 
 const CR = 0x0d;
 const LF = 0x0a;
@@ -13,6 +15,7 @@ const NOT_PLAIN = -2;
 export class CsvScanner {
   #unparsed = "";
   #line = 1;
+  #reread = 0;
   /** Reused for every piece. */
   #edges = new Int32Array(0);
   #codes = new Uint16Array(0);
@@ -113,7 +116,7 @@ export class CsvScanner {
         const mayYetClose = close === -1 && !isLast && text.length - open <= MAX_RECORD_CHARACTERS;
         const after = delimiter === SPACE ? close + 1 : skipSpaces(text, close + 1);
         if (mayYetClose || (after === text.length && !isLast)) return NEEDS_MORE;
-        if (close === -1 || close - open > MAX_RECORD_CHARACTERS) return this.#skipLine(text, start, isLast);
+        if (close === -1 || close - open > MAX_RECORD_CHARACTERS) return this.#skipLine(text, start, open, isLast);
 
         const breaks = countLineEnds(text, open, close);
         if (endOfCell(text, after, delimiter) === after) {
@@ -121,7 +124,7 @@ export class CsvScanner {
           at = after;
         } else if (breaks > 0) {
           // That "closing" quote opens a cell of some later row. Believing it would swallow the rows between.
-          return this.#skipLine(text, start, isLast);
+          return this.#skipLine(text, start, open, isLast);
         }
       }
       at = endOfCell(text, at, delimiter) + 1;
@@ -136,9 +139,14 @@ export class CsvScanner {
   }
 
   /** Keeps only the record's first edge, which leaves it no cells. */
-  #skipLine(text: string, start: number, isLast: boolean): number {
+  #skipLine(text: string, start: number, strayQuote: number, isLast: boolean): number {
     const next = afterLineEnd(text, endOfCell(text, start, LF), isLast);
     if (next === NEEDS_MORE) return next;
+    // Rows of an ordinary length are not counted, however many a long file has.
+    if (strayQuote - next > 1000) this.#reread += strayQuote - next;
+    if (this.#reread > MAX_CHARACTERS_REREAD) {
+      throw new ToolError("bad_workspace", `Its quotes do not pair up around line ${this.#line}. Export it again.`);
+    }
     this.#edgeCount++;
     this.#line++;
     return next;

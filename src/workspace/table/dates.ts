@@ -19,6 +19,7 @@ const YEAR_FIRST = /^[12]\d{3}[-/]\d\d[-/]\d\d(?:[ T]\d\d:[\d:.+Z-]+)?$/;
 const WEEKDAY = /^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? /;
 /** Spreadsheets count days from here, and write it, or the day after, for "no date". */
 const SPREADSHEET_ZERO = dayOf(1899, 12, 30)!;
+const meansNoDate = (day: Day): boolean => day === SPREADSHEET_ZERO || day === SPREADSHEET_ZERO + 1;
 const PLACEHOLDER: DateReading = { dmy: Number.NaN, mdy: Number.NaN, form: "placeholder" };
 
 function monthOf(word: string): number {
@@ -36,7 +37,7 @@ function dayFrom(year: string, month: number, dayOfMonth: number, asOf: Day): Da
 }
 
 function reading(dmy: Day, mdy: Day, form?: DateReading["form"]): DateReading | undefined {
-  if (dmy === SPREADSHEET_ZERO || mdy === SPREADSHEET_ZERO || dmy === SPREADSHEET_ZERO + 1) return PLACEHOLDER;
+  if (meansNoDate(dmy) || meansNoDate(mdy)) return PLACEHOLDER;
   return Number.isNaN(dmy) && Number.isNaN(mdy) ? undefined : { dmy, mdy, form };
 }
 

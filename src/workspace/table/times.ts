@@ -8,7 +8,7 @@ export interface TimeOfDay {
 }
 
 const CLOCK =
-  /(?:^|[ t,:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt)? ?(?:([+-])(\d\d?)(?::?(\d\d))?)?(?: ?[a-z]{2,4})?$/;
+  /(?:^|[ t,:])(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?(?:([ap])(?:\.?m\.?(?![a-y])|\b))? ?(?:(z|utc|gmt)|[a-z]{1,4})? ?(?:([+-])(\d\d?)(?::?(\d\d))?)?(?: ?[a-z]{2,4})?$/;
 const COMPACT_CLOCK = /(?<=\d)t(\d\d)(\d\d)(\d\d)?(z?)$/;
 
 /** Midnight for a bare date, and undefined for a time that no clock shows. */
@@ -33,6 +33,7 @@ export function parseTimeOfDay(cell: string): TimeOfDay | undefined {
   const milliseconds = Math.round(((hours * 60 + Number(minute)) * 60 + seconds) * 1000);
   if (Number(minute) > 59 || seconds >= 61 || milliseconds > MS_PER_DAY || (half && Number(hour) > 12))
     return undefined;
+  if (Number(zoneHours) > 15 || Number(zoneMinutes) > 59) return undefined;
   const offset = sign && Number(`${sign}1`) * (Number(zoneHours) * 60 + Number(zoneMinutes));
   return { milliseconds, offsetMinutes: typeof offset === "number" ? offset : utc ? 0 : undefined };
 }

@@ -14,7 +14,7 @@ const MAX_UNPACKED_BYTES = 512 * MIB;
 /** Real sheets pack some 10 to 30 times. */
 const MAX_PACKING = 200;
 const PACKING_MATTERS_FROM = 16 * MIB;
-const MERGE = /mergeCell ref=["']([A-Z]+)(\d+):[A-Z]+(\d+)["']/g;
+const MERGE = /<(?:[\w.-]+:)?mergeCell\s+ref\s*=\s*["']([A-Z]+)(\d+):[A-Z]+(\d+)["']/g;
 const MAX_SHEETS = 500;
 /** How an .xls file starts, and so does a workbook that needs a password. */
 const COMPOUND_FILE = "d0cf11e0";
@@ -65,7 +65,7 @@ class Package {
     let text = "";
     for await (const bytes of part ? unpacked(this.path, part) : []) {
       this.checkpoint();
-      text = text.slice(-64) + bytes.toString("latin1");
+      text = text.slice(-256) + bytes.toString("latin1");
       for (const [, first, row, last] of text.includes("mergeCell") ? text.matchAll(MERGE) : []) {
         if (Number(last) > Number(row)) lastRows.set(`${first}${row}`, Number(last));
       }
@@ -154,9 +154,9 @@ export async function openWorkbook(path: string, checkpoint: () => void): Promis
     },
   });
   const related = await files.relationshipsOf(main);
-  const [stringsPart, stylesPart] = ["sharedStrings", "styles"].map(
-    (wanted) => related.find(({ type, part }) => type === wanted && parts.has(part))?.part,
-  );
+  // Missing strings show at the first cell that needs one, but without its styles a date would pass as a number.
+  const stringsPart = related.find(({ type, part }) => type === "sharedStrings" && parts.has(part))?.part;
+  const stylesPart = related.find(({ type }) => type === "styles")?.part;
   const strings = stringsPart ? await readStrings(files, stringsPart) : [];
   const formats = stylesPart ? await readFormats(files, stylesPart, is1904) : [];
 

@@ -41,6 +41,7 @@ export function attributesOf(attributes: string): Record<string, string | undefi
 
 export class XmlScanner {
   #unparsed = "";
+  #depth = 0;
 
   constructor(private readonly handler: XmlHandler) {}
 
@@ -59,6 +60,7 @@ export class XmlScanner {
 
   end(): void {
     if (this.#unparsed.trim() !== "") throw damaged("its XML is broken");
+    if (this.#depth > 0) throw damaged("its XML is cut short");
   }
 
   /** Where the markup at `open` ends, or `open` itself if more text is needed. */
@@ -66,6 +68,7 @@ export class XmlScanner {
     TAG.lastIndex = open;
     const tag = TAG.exec(text);
     if (tag) {
+      if (tag[4] === "") this.#depth += tag[1] === "" ? 1 : -1;
       if (tag[1] === "") this.handler.open(tag[2]!, tag[3]!);
       if (tag[1] !== "" || tag[4] !== "") this.handler.close?.(tag[2]!);
       return open + tag[0].length;

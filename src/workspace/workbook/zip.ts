@@ -22,7 +22,8 @@ const IN_ZIP64 = 0xffffffff;
 /** The closing records, and the longest comment that may follow them. */
 const TAIL_BYTES = 98 + 0xffff;
 const MAX_DIRECTORY_BYTES = 16 * 1024 * 1024;
-const CHUNK_BYTES = 64 * 1024;
+/** The most that a deflate block can store. */
+const CHUNK_BYTES = 0xffff;
 
 export function damaged(why: string): ToolError {
   return new ToolError("bad_workspace", `It is not a whole .xlsx workbook: ${why}. Open it and save it again.`);
@@ -87,11 +88,21 @@ export async function listParts(path: string): Promise<Map<string, Part>> {
   }
 }
 
-async function startOfData(path: string, { offset }: Part): Promise<number> {
+async function startOfData(path: string, { offset, packedBytes }: Part): Promise<number> {
+  if (packedBytes === 0 || !Number.isSafeInteger(offset + packedBytes + 2 ** 18)) throw damaged("a part is out of bounds");
   const file = await open(path);
   const header = await bytesAt(file, offset, 30).finally(() => file.close());
   if (header.length < 30) throw damaged("a part is cut short");
   return offset + 30 + header.readUInt16LE(26) + header.readUInt16LE(28);
+}
+
+/** Stored bytes as deflate blocks that pack nothing (RFC 1951, 3.2.4), so that they are checked as the others are. */
+async function* asDeflated(stored: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  for await (const bytes of stored) {
+    const { length } = bytes;
+    yield Buffer.concat([Buffer.of(0, length, length >> 8, ~length, ~length >> 8), bytes]);
+  }
+  yield Buffer.of(1, 0, 0, 0xff, 0xff);
 }
 
 /** A part is gzip's body without its ends. Given those, zlib checks the checksum, so damage cannot pass as other digits. */
@@ -105,13 +116,12 @@ async function* asGzip(packed: AsyncIterable<Buffer>, { checksum, bytes }: Part)
 }
 
 export async function* unpacked(path: string, part: Part): AsyncGenerator<Buffer> {
-  if (part.packedBytes === 0) return;
+  if (part.packedBytes === 0 && part.checksum === 0) return;
   const start = await startOfData(path, part);
   const packed = createReadStream(path, { start, end: start + part.packedBytes - 1, highWaterMark: CHUNK_BYTES });
   // An error in either stream comes out of the loop below.
-  const stream = part.isDeflated
-    ? pipeline(asGzip(packed, part), createGunzip({ chunkSize: CHUNK_BYTES }), () => {})
-    : packed;
+  const gzip = asGzip(part.isDeflated ? packed : asDeflated(packed), part);
+  const stream = pipeline(gzip, createGunzip({ chunkSize: CHUNK_BYTES }), () => {});
   let done = 0;
   try {
     for await (const bytes of stream) {
