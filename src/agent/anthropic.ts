@@ -5,7 +5,9 @@ import { countOf, type Fields, fieldsOf, isCount, listOf, type ReplyReader, text
 const ENDS = new Map<string, Reply["end"]>([
   ["max_tokens", "length"],
   ["model_context_window_exceeded", "length"],
+  ["pause_turn", "length"],
   ["refusal", "refused"],
+  ["schema_enforcement_failed", "refused"],
 ]);
 
 function blocksOf(message: Message): object[] {

@@ -4,7 +4,7 @@ import { Secrets } from "../registry/secrets.js";
 import { cutText } from "../registry/shorten.js";
 import { eventData } from "./events.js";
 import { type Model, ProviderError, type ProviderFault, parseObject, type Reply } from "./model.js";
-import { errorText, type Fields, type ReplyReader, requireNoError, type Wire } from "./wire.js";
+import { errorText, type Fields, isOutOfCredit, type ReplyReader, requireNoError, type Wire } from "./wire.js";
 
 /** Every token comes wrapped in some 300 bytes of JSON, so this is room for 100,000 of them. */
 const MAX_REPLY_BYTES = 32 * 2 ** 20;
@@ -63,7 +63,7 @@ function refusal({ status, headers }: Response, body: string, { keyVariable, url
   const fault = faultOf(status);
   const fields = body.trim() && parseObject(body);
   const advice = { 401: ` (check ${keyVariable})`, 404: ` (check the model's name and ${urlVariable})` }[status] ?? "";
-  const shouldRetry = headers.get("x-should-retry");
+  const shouldRetry = fields && isOutOfCredit(fields) ? "false" : headers.get("x-should-retry");
   return new ProviderError(fault, `answered ${status}${advice}: ${fields ? errorText(fields) : body || "no reason"}`, {
     status,
     retryable: shouldRetry === null ? undefined : shouldRetry === "true",

@@ -72,8 +72,9 @@ export interface AgentRun {
 }
 
 export function requestOf(options: AgentOptions, messages: readonly Message[]): ModelRequest {
-  const { system, maxOutputTokens, temperature, seed, reasoningEffort, dispatcher } = options;
-  return { system, messages, tools: toolsForModel(dispatcher), maxOutputTokens, temperature, seed, reasoningEffort };
+  const { system, maxOutputTokens, temperature, seed, reasoningEffort, thinking, dispatcher } = options;
+  const tools = toolsForModel(dispatcher);
+  return { system, messages, tools, maxOutputTokens, temperature, seed, reasoningEffort, thinking };
 }
 
 function record(run: AgentRun, reply: Completion): void {

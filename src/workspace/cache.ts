@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { groupBy } from "../domain/group-by.js";
 import { digest } from "../registry/digest.js";
 import { today } from "./assumptions.js";
-import { listTableFiles, matchesPattern, statOf, WORKBOOK_NAME, workspaceName } from "./files.js";
+import { foldedName, listTableFiles, matchesPattern, statOf, WORKBOOK_NAME, workspaceName } from "./files.js";
 import { findTables, startReports, type Wanted } from "./gather.js";
 import type { FoundTable } from "./open-file.js";
 import {
@@ -94,8 +94,8 @@ export class WorkspaceCache {
       return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
     };
     // Where names ignore case, "mains.csv" in the settings is the "Mains.csv" on disk.
-    const taken = new Set(listed.map(({ entry }) => entry.file.toLowerCase() + identity(entry.file)));
-    const unlisted = found.filter((file) => taken.size === 0 || !taken.has(file.toLowerCase() + identity(file)));
+    const taken = new Set(listed.map(({ entry }) => foldedName(entry.file) + identity(entry.file)));
+    const unlisted = found.filter((file) => taken.size === 0 || !taken.has(foldedName(file) + identity(file)));
     return withSiblings([...listed, ...unlisted.map((file) => ({ entry: { file } }))]).map((source) => {
       const { file, kind, encoding, missing, columns } = source.entry;
       const settings = WORKBOOK_NAME.test(file) ? source : [file, kind, encoding, missing, columns, source.error];

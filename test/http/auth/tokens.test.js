@@ -57,6 +57,8 @@ test("every bad token is refused with a 401 that says why", async (t) => {
     [issuer.sign({}, { typ: "logout+jwt" }), /not an access token/],
     [issuer.sign({}, { crit: ["odd"], odd: 1 }, { crit: { odd: true } }), /extension/],
     [issuer.sign({}, { kid: "rsa" }), /not signed by/],
+    [issuer.sign({}, { kid: null }), /not signed by/],
+    [issuer.sign({ iat: "now" }), /iat/],
     [new UnsecuredJWT(claims).encode(), /must be signed with/],
     [signed({ alg: "HS256", kid: "rsa" }, publicPem), /must be signed with/],
     [unlisted(), /must be signed with one of ES256, RS256, PS256/],
