@@ -1,8 +1,9 @@
 // Every test works on a copy of the working tree, because packing and installing rebuild dist/.
 import assert from "node:assert/strict";
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { before, test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { getMcpConfigForManifest } from "@anthropic-ai/mcpb";
@@ -78,6 +79,35 @@ function projectWith(source, files = {}) {
 test("a fresh clone runs the demo by itself", () => {
   assert.match(demo, /synthetic/);
   assert.match(demo, /2,000,000/);
+});
+
+test("the README's commands run, in order, in a fresh clone", async (t) => {
+  const [home, prefix] = [folderWith(), folderWith()];
+  cpSync(join(ROOT, "examples/demo"), join(home, "assets"), { recursive: true });
+  const PATH = join(prefix, "bin") + delimiter + env.PATH;
+  const npm = {
+    npm_config_prefix: prefix,
+    npm_config_userconfig: run("/", "npm", "config", "get", "userconfig").trim(),
+  };
+  const options = { cwd: clone, env: { ...env, ...npm, HOME: home, XDG_CONFIG_HOME: "", PATH }, encoding: "utf8" };
+  const blocks = [...readFileSync(join(clone, "README.md"), "utf8").matchAll(/^```sh\n(.*?)\n```/gms)];
+  // The test command is what CI itself runs.
+  const commands = blocks.flatMap(([, block]) => block.split("\n")).filter((line) => line !== "npm test");
+  assert.ok(commands.length > 10);
+  let port = "0";
+  for (const written of commands) {
+    const command = written.replace(/\b8000\b/, port);
+    if (command.includes("--http")) {
+      const server = spawn("bash", ["-c", `exec ${command}`], options);
+      t.after(() => server.kill());
+      [, port] = /127\.0\.0\.1:(\d+)/.exec(await once(server.stderr, "data"));
+    } else {
+      const { status, stdout, stderr } = spawnSync("bash", ["-c", command], options);
+      assert.equal(status, 0, `${command}\n${stdout}\n${stderr}`);
+      if (command.startsWith("curl")) assertPlans(stdout);
+    }
+  }
+  assert.ok(existsSync(join(clone, "plan.csv")) && existsSync(join(clone, ".vscode/mcp.json")));
 });
 
 test("the packed package is under 1 MB, and holds no sources, tests or scripts", () => {
