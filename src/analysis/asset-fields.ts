@@ -4,6 +4,7 @@ import { inServiceOn } from "../domain/risk/asset.js";
 import type { Valuation } from "../domain/risk/valuation.js";
 import { classOf, gradeOf, materialOf, wordsOf } from "../domain/vocabulary.js";
 import { AMOUNT_FIELDS, DATE_FIELDS } from "../workspace/kinds/assets.js";
+import { knownAt } from "../workspace/known.js";
 import type { Field } from "../workspace/where.js";
 import type { Inventory } from "./inventory.js";
 
@@ -36,7 +37,7 @@ export function assetFields(inventory: Inventory): Map<string, Field> {
     numberField((index) => read(inventory.valuationOf(fleet.asset(index))));
   const fromInstall = (read: (day: Day) => number | undefined): Field =>
     numberField((index) => {
-      const day = register.number("install_date", index);
+      const day = knownAt(register.numbers.install_date, index);
       return day === undefined ? undefined : read(day);
     });
   /** As the file has it, unless it is off its scale. */
@@ -47,8 +48,8 @@ export function assetFields(inventory: Inventory): Map<string, Field> {
   const fields: Record<string, Field> = {
     asset_id: id,
     id,
-    name: textField((index) => inventory.label(index).name),
-    location: textField((index) => inventory.label(index).location),
+    name: textField((index) => inventory.nameOf(index)),
+    location: textField((index) => inventory.locationOf(index)),
     type: { cell: (index) => inventory.typeOf(index), canonical: typeName },
     portfolio: textField((index) => register.text("portfolio", index)),
     material: { ...textField((index) => register.text("material", index)), canonical: materialOf },

@@ -5,7 +5,7 @@ import { LONGEST_TEXT } from "../registry/shorten.js";
 import { type Rows, rowsOf } from "../registry/tool.js";
 import { counted } from "../views/text.js";
 import { type Cell, type Fields, fieldNamed, sortRows } from "../workspace/where.js";
-import { assetCaveats } from "./caveats.js";
+import { assetCaveats, costKinds } from "./caveats.js";
 import type { Choice, Inventory } from "./inventory.js";
 import { assetDetailShape, assetShape } from "./results.js";
 
@@ -81,11 +81,9 @@ function otherColumns(inventory: Inventory, index: number, row: Record<string, u
 
 /** One asset's caveats depend only on its class and on where its figures came from, so assets alike in those share them. */
 function sharedCaveats(inventory: Inventory): (index: number) => Caveats {
-  const known = new Map<string, Caveats>();
+  const known = new Map<object, Caveats>();
   return (index) => {
-    const asset = inventory.workspace.fleet.asset(index);
-    const { replacementCostFrom, failureCostFrom, overrideUnused, isCostOdd } = inventory.valuationOf(asset);
-    const kind = `${asset.assetClass} ${replacementCostFrom} ${failureCostFrom} ${overrideUnused} ${isCostOdd} ${asset.lengthM === undefined}`;
+    const kind = costKinds(inventory, [index]).exampleOf(index);
     let caveats = known.get(kind);
     if (!caveats) {
       caveats = assetCaveats(inventory, [index]);
@@ -121,13 +119,13 @@ function describer(inventory: Inventory): (index: number) => Detail {
 }
 
 export function describeAsset(inventory: Inventory, reference: string): Detail {
-  const describe = inventory.workspace.memo.get(`describer ${inventory.key}`, () => describer(inventory));
+  const describe = inventory.kept.get("describer", () => describer(inventory));
   return describe(inventory.find(reference));
 }
 
 function inPortfolio(inventory: Inventory, portfolio: string): Choice["where"] {
   if (portfolio === "default") return {};
-  const known = [...new Set(inventory.workspace.register.texts.portfolio)].filter(Boolean);
+  const known = [...inventory.workspace.register.distinct("portfolio")].filter(Boolean);
   if (known.some((each) => each.toLowerCase() === portfolio.toLowerCase())) return { portfolio };
   const choices =
     known.length > 0 ? didYouMean(portfolio, known) || ` There are: ${known.slice(0, 20).map(quote).join(", ")}.` : "";
@@ -147,7 +145,7 @@ export function listAssets(
     () => {
       const { assets, notes } = inventory.select({ where }, "existing");
       return {
-        ordered: args.sort ? sortRows(inventory.fields, args.sort, assets) : assets,
+        ordered: args.sort ? sortRows(inventory.fields, args.sort, assets, inventory.workspace.checkpoint) : assets,
         caveats: assetCaveats(inventory, assets, notes),
       };
     },

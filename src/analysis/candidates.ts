@@ -40,7 +40,7 @@ function differenceOf({ cost, expected_risk_reduction: reduction }: Candidate, o
 export function shortlist(
   portfolio: Portfolio,
   candidates: readonly Candidate[],
-  considered: ReadonlySet<number>,
+  considered: Pick<ReadonlySet<number>, "has">,
 ): Shortlist {
   const offeredByAsset = new Map<number, Option[]>();
   const allowed = new Set<Option>();

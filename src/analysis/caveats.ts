@@ -11,9 +11,11 @@ import type { Warning } from "../workspace/report.js";
 import { allAssumptions, valuationAssumptions } from "./assumed.js";
 import { doubtsAboutPrices, doubtsAboutRecords } from "./doubts.js";
 import type { Inventory } from "./inventory.js";
+import { Kinds } from "./kinds.js";
 import { doubtsAboutLife, fitSetAside, lifeEvidence, statedLifeUnused } from "./life/wording.js";
 import type { Portfolio } from "./portfolio.js";
 import type { Figures } from "./results.js";
+import { costTraits } from "./traits.js";
 
 const MOST_WARNINGS = 4;
 
@@ -23,7 +25,7 @@ export function warningNotes(warnings: readonly Warning[]): string[] {
   return more > 0 ? [...notes, `describe_workspace lists ${counted(more, "more problem")} with the files.`] : notes;
 }
 
-/** Counts what was assumed, over the assets behind one result. */
+/** Counts what was assumed, over the assets behind one result. Whatever it reads of one must be in `costTraits`. */
 class CostTally {
   readonly classes = new Set<AssetClass>();
   assets = 0;
@@ -37,14 +39,14 @@ class CostTally {
     return this.#defaultFailure > 0;
   }
 
-  add(asset: Asset, valuation: Valuation, uses = { replacementCost: true, failureCost: true }): void {
-    this.assets++;
+  add(asset: Asset, valuation: Valuation, count: number, uses = { replacementCost: true, failureCost: true }): void {
+    this.assets += count;
     this.classes.add(asset.assetClass);
-    if (uses.replacementCost && valuation.isCostOdd) this.#oddCosts++;
-    if (valuation.overrideUnused) this.#overridesUnused++;
-    if (uses.replacementCost && valuation.replacementCostFrom === "default") this.#defaultReplacement++;
-    if (uses.failureCost && valuation.failureCostFrom === "default") this.#defaultFailure++;
-    if (uses.failureCost && isPipe(valuation.profile) && asset.lengthM === undefined) this.#unsizedPipes++;
+    if (uses.replacementCost && valuation.isCostOdd) this.#oddCosts += count;
+    if (valuation.overrideUnused) this.#overridesUnused += count;
+    if (uses.replacementCost && valuation.replacementCostFrom === "default") this.#defaultReplacement += count;
+    if (uses.failureCost && valuation.failureCostFrom === "default") this.#defaultFailure += count;
+    if (uses.failureCost && isPipe(valuation.profile) && asset.lengthM === undefined) this.#unsizedPipes += count;
   }
 
   notes(inventory: Inventory): string[] {
@@ -74,19 +76,33 @@ class CostTally {
         `The files give ${counted(this.#oddCosts, "pipe")} a replacement cost over ten times from the usual. Check that the column is not an original price, or a price a metre.`,
       );
     }
-    return [...notes, ...inventory.workspace.memo.get(`doubts ${inventory.key}`, () => doubtsAboutPrices(inventory))];
+    return [...notes, ...inventory.kept.get("doubts about prices", () => doubtsAboutPrices(inventory))];
   }
+}
+
+/** The assets' kinds as far as their costs go, which needs no fit. */
+export function costKinds(inventory: Inventory, assets: ArrayLike<number>): Kinds<{ index: number }> {
+  const { fleet, checkpoint } = inventory.workspace;
+  const kinds = inventory.kept.get("cost kinds", () => new Kinds<{ index: number }>(fleet.count));
+  for (let at = 0; at < assets.length; at++) {
+    if (at % 4096 === 4095) checkpoint();
+    const index = assets[at]!;
+    if (kinds.has(index)) continue;
+    const asset = fleet.asset(index);
+    kinds.set(index, asset.family, costTraits(asset, inventory.valuationOf(asset)), { index });
+  }
+  return kinds;
 }
 
 export function assetCaveats(
   inventory: Inventory,
-  assets: Iterable<number>,
+  assets: ArrayLike<number>,
   notes: readonly string[] = [],
 ): { notes: string[]; assumptions: Figures } {
   const tally = new CostTally();
-  for (const index of assets) {
+  for (const [{ index }, count] of costKinds(inventory, assets).among(assets)) {
     const asset = inventory.workspace.fleet.asset(index);
-    tally.add(asset, inventory.valuationOf(asset));
+    tally.add(asset, inventory.valuationOf(asset), count);
   }
   return {
     notes: [...tally.notes(inventory), ...notes, ...warningNotes(inventory.workspace.warnings)],
@@ -100,7 +116,7 @@ export interface RiskCaveats {
   assumptions: Figures;
 }
 
-/** Gathers the caveats of a result while its assets are being assessed. */
+/** Gathers the caveats of a result about these assets. Whatever it reads of one must be in `riskTraits`. */
 export class RiskTally {
   readonly #costs = new CostTally();
   readonly #models = new Map<string, Map<string, number>>();
@@ -110,21 +126,31 @@ export class RiskTally {
   #livesUnused = 0;
   readonly #fitsSetAside = new Set<string>();
 
-  constructor(private readonly portfolio: Portfolio) {}
+  constructor(
+    private readonly portfolio: Portfolio,
+    assets: ArrayLike<number>,
+  ) {
+    const { appraisal } = portfolio;
+    appraisal.includeAll(assets);
+    for (const [{ assessment, index }, count] of appraisal.kinds.among(assets)) this.#add(assessment, index, count);
+  }
 
-  add({ asset, valuation, outlook }: Assessment, index: number): void {
+  #add({ asset, valuation, outlook }: Assessment, index: number, count: number): void {
     const isAssessed = outlook !== undefined;
     const hasOwnOptions = this.portfolio.inventory.workspace.optionsOf(index) !== undefined;
-    this.#costs.add(asset, valuation, { replacementCost: isAssessed && !hasOwnOptions, failureCost: isAssessed });
-    if (!isAssessed) this.#unknown++;
-    if (outlook?.model === "break_history") this.#byBreaks++;
-    if (outlook?.history) this.#byHistory++;
-    if (outlook?.place && valuation.lifeFrom === "file") this.#livesUnused++;
+    this.#costs.add(asset, valuation, count, {
+      replacementCost: isAssessed && !hasOwnOptions,
+      failureCost: isAssessed,
+    });
+    if (!isAssessed) this.#unknown += count;
+    if (outlook?.model === "break_history") this.#byBreaks += count;
+    if (outlook?.history) this.#byHistory += count;
+    if (outlook?.place && valuation.lifeFrom === "file") this.#livesUnused += count;
     if (valuation.hasAssumedCurve && outlook?.model.startsWith("condition") && !isPipe(valuation.profile))
       this.#fitsSetAside.add(asset.family);
     const model = outlook?.model ?? "unknown";
     const counts = this.#models.get(asset.family) ?? new Map<string, number>();
-    this.#models.set(asset.family, counts.set(model, (counts.get(model) ?? 0) + 1));
+    this.#models.set(asset.family, counts.set(model, (counts.get(model) ?? 0) + count));
   }
 
   caveats(notes: readonly string[]): RiskCaveats {
@@ -137,7 +163,9 @@ export class RiskTally {
       );
     }
     const uses = { history: this.#byHistory > 0, defaultFailureCost: this.#costs.assumesFailureCost };
-    ownNotes.push(...doubtsAboutRecords(this.portfolio, uses));
+    ownNotes.push(
+      ...this.portfolio.kept.get(`doubts ${JSON.stringify(uses)}`, () => doubtsAboutRecords(this.portfolio, uses)),
+    );
     for (const [type, { life }] of lives) {
       if (life && this.#models.get(type)?.has("weibull")) ownNotes.push(...doubtsAboutLife(type, life));
       if (life && this.#fitsSetAside.has(type)) ownNotes.push(fitSetAside(type, life));

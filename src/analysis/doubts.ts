@@ -11,10 +11,11 @@ import type { Portfolio } from "./portfolio.js";
 const MOST_OVERRIDES_NAMED = 3;
 const COSTS_FOR_A_MEAN = 5;
 
-function pricesAnything({ workspace: { fleet }, assumptions }: Inventory, override: Override): boolean {
+function pricesAnything({ workspace: { fleet, checkpoint }, assumptions }: Inventory, override: Override): boolean {
   const matches = overrideTest(override);
   const { setup_cost: setup, failure_cost: failure, life_years: life, failure_rate_at_end_of_life: rate } = override;
   for (let index = 0; index < fleet.count; index++) {
+    if (index % 8192 === 0) checkpoint();
     const asset = fleet.asset(index);
     const price = isPipe(assumptions.profiles[asset.assetClass]) ? override.cost_per_m : override.cost_each;
     if ((price ?? setup ?? failure ?? life ?? rate) !== undefined && matches(asset)) return true;
@@ -24,13 +25,14 @@ function pricesAnything({ workspace: { fleet }, assumptions }: Inventory, overri
 
 export function doubtsAboutPrices(inventory: Inventory): string[] {
   const { workspace, assumptions } = inventory;
-  const { texts, numbers } = workspace.register;
+  const { register } = workspace;
+  const { numbers } = register;
   const idle = assumptions.overrides.filter((override) => !pricesAnything(inventory, override));
   const notes = idle.slice(0, MOST_OVERRIDES_NAMED).map((override) => {
     const { material, type } = override;
     const hint =
-      (material && didYouMean(material, new Set(texts.material))) ||
-      (type && didYouMean(type, new Set(texts.type))) ||
+      (material && didYouMean(material, register.distinct("material"))) ||
+      (type && didYouMean(type, register.distinct("type"))) ||
       "";
     return `The override ${JSON.stringify(override).slice(0, 200)} applies to no asset.${hint} Pipes take cost_per_m, and other assets cost_each.`;
   });
@@ -76,7 +78,7 @@ export function doubtsAboutRecords(
       );
     }
   }
-  const costs = known.flatMap(({ cost }) => cost || []);
+  const costs = known.filter(({ cost }) => cost).map(({ cost }) => cost!);
   if (uses.defaultFailureCost && costs.length >= COSTS_FOR_A_MEAN) {
     notes.push(
       `Your failure records cost ${grouped(mean(costs))} each on average, which is not used, as it may leave out the consequences. Add those, and set the assumption failure_cost.`,

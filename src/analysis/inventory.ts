@@ -1,5 +1,6 @@
 /** The workspace's assets under one set of assumptions: how to name them, find them and choose among them. */
 import { type Day, dayOfIso } from "../domain/calendar.js";
+import { positions, those } from "../domain/ordering.js";
 import { type Asset, existsOn, inServiceOn } from "../domain/risk/asset.js";
 import type { Assumptions } from "../domain/risk/assumptions.js";
 import { type Valuation, valuer } from "../domain/risk/valuation.js";
@@ -7,6 +8,7 @@ import { didYouMean, quote, ToolError } from "../registry/errors.js";
 import type { ToolContext } from "../registry/tool.js";
 import { counted } from "../views/text.js";
 import { resolveAssumptions } from "../workspace/assumptions.js";
+import { Memo } from "../workspace/memo.js";
 import type { GivenAssumptions, Where } from "../workspace/settings-schema.js";
 import { compileWhere, explainNoMatch, type Fields } from "../workspace/where.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -26,6 +28,19 @@ export interface Selection {
 }
 
 const UNKNOWN = "unknown";
+/** Each keeps a fit and some 80 bytes an asset. */
+const WHAT_IFS_KEPT = 2;
+
+/** Where an asset stands on `as_of`. Each implies those before it. */
+const STANDING = { unchecked: 0, future: 1, existing: 2, in_service: 3 };
+
+function* watched<T>(items: Iterable<T>, checkpoint: () => void): Generator<T> {
+  let count = 0;
+  for (const item of items) {
+    if (count++ % 8192 === 0) checkpoint();
+    yield item;
+  }
+}
 
 export class Inventory {
   readonly assumptions: Assumptions;
@@ -33,6 +48,9 @@ export class Inventory {
   /** Ours first, then the files' own columns. */
   readonly fields: Fields;
   readonly valuationOf: (asset: Asset) => Valuation;
+  /** The few things that every question needs, such as the fit, which no run of other questions may push out. */
+  readonly kept = new Memo(Infinity);
+  readonly #standings: Uint8Array;
 
   constructor(
     readonly workspace: Workspace,
@@ -43,6 +61,7 @@ export class Inventory {
     this.assumptions = resolveAssumptions([...workspace.assumptions, whatIf]);
     this.asOf = dayOfIso(this.assumptions.as_of);
     this.valuationOf = valuer(this.assumptions);
+    this.#standings = new Uint8Array(workspace.register.count);
     const ours = assetFields(this);
     this.fields = new Map([...ours, ...[...workspace.register.ownFields].filter(([header]) => !ours.has(header))]);
   }
@@ -53,18 +72,43 @@ export class Inventory {
   }
 
   failuresOnRecord(index: number): readonly Day[] {
-    return this.workspace.fleet.failureDays(index).filter((day) => day <= this.asOf);
+    const days = this.workspace.fleet.failureDays(index);
+    return days.length === 0 || days.at(-1)! <= this.asOf ? days : days.filter((day) => day <= this.asOf);
   }
 
   label(index: number): Label {
-    const { register, borrowedLocation } = this.workspace;
-    const place = register.text("location", index) ?? borrowedLocation(index);
-    const [lat, lon] = [register.number("lat", index), register.number("lon", index)];
     return {
-      asset_id: register.ids[index]!,
-      name: register.text("name", index) ?? this.#description(index, place),
-      location: place ?? (lat === undefined || lon === undefined ? UNKNOWN : `${lat}, ${lon}`),
+      asset_id: this.workspace.register.ids[index]!,
+      name: this.nameOf(index),
+      location: this.locationOf(index),
     };
+  }
+
+  nameOf(index: number): string {
+    return this.workspace.register.text("name", index) ?? this.#description(index, this.#placeOf(index));
+  }
+
+  locationOf(index: number): string {
+    const { register } = this.workspace;
+    const place = this.#placeOf(index);
+    if (place !== undefined) return place;
+    const [lat, lon] = [register.number("lat", index), register.number("lon", index)];
+    return lat === undefined || lon === undefined ? UNKNOWN : `${lat}, ${lon}`;
+  }
+
+  #placeOf(index: number): string | undefined {
+    return this.workspace.register.text("location", index) ?? this.workspace.borrowedLocation(index);
+  }
+
+  /** A description opens with the diameter, which rules out most of a fleet before any is put into words. */
+  #called(lower: string): number[] {
+    const { register, checkpoint } = this.workspace;
+    const opening = Number.parseInt(lower, 10);
+    const isCalled = (index: number): boolean => {
+      const diameter = register.text("name", index) === undefined && register.number("diameter_mm", index);
+      return (!diameter || Math.round(diameter) === opening) && this.nameOf(index).toLowerCase() === lower;
+    };
+    return [...those(positions(register.count), isCalled, checkpoint)];
   }
 
   /** For an asset that the files don't name: "150 mm CI water main on Oak St". */
@@ -85,19 +129,15 @@ export class Inventory {
 
   /** By id, name or serial number. */
   find(reference: string): number {
-    const { register } = this.workspace;
+    const { register, checkpoint } = this.workspace;
     this.#requireAssets();
     const byId = register.withId(reference.trim());
     if (byId !== undefined) return byId;
 
     const named = register.named(reference);
-    const names = (): string[] => register.ids.map((_, index) => this.label(index).name);
     const lower = reference.trim().toLowerCase();
     const isPhrase = lower.includes(" ");
-    const matches =
-      named.length > 0 || !isPhrase
-        ? named
-        : names().flatMap((name, index) => (name.toLowerCase() === lower ? index : []));
+    const matches = named.length > 0 || !isPhrase ? named : this.#called(lower);
     if (matches.length === 1) return matches[0]!;
     if (matches.length > 1) {
       const ids = matches.slice(0, 10).map((index) => `${quote(register.ids[index])} (${this.label(index).location})`);
@@ -106,7 +146,8 @@ export class Inventory {
         `${quote(reference)} is ambiguous: it names ${counted(matches.length, "asset")}. Give one id, such as ${ids.join(", ")}.`,
       );
     }
-    const hint = didYouMean(reference, register.ids) || didYouMean(reference, new Set(register.texts.name));
+    const hint =
+      didYouMean(reference, watched(register.ids, checkpoint)) || didYouMean(reference, register.distinct("name"));
     throw new ToolError("not_found", `There is no asset ${quote(reference)}.${hint} capital_get_assets lists them.`);
   }
 
@@ -116,18 +157,18 @@ export class Inventory {
     state: "existing" | "in_service",
     fields = this.fields,
   ): Selection {
-    const { fleet, register } = this.workspace;
+    const { register, checkpoint } = this.workspace;
     this.#requireAssets();
     const named =
       ids.length > 0
         ? Int32Array.from(new Set(ids.map((id) => this.find(id)))).sort()
-        : new Int32Array(register.count).map((_, index) => index);
-    const matching = Object.keys(where).length > 0 ? named.filter(compileWhere(fields, where)) : named;
-    const counts = state === "existing" ? existsOn : inServiceOn;
+        : this.kept.get("every asset", () => positions(register.count));
+    const matching = Object.keys(where).length > 0 ? those(named, compileWhere(fields, where), checkpoint) : named;
+    const least = STANDING[state];
     const absent: number[] = [];
-    const assets = matching.filter((index) => counts(fleet.asset(index), this.asOf) || !absent.push(index));
+    const assets = those(matching, (index) => this.#standingOf(index) >= least || !absent.push(index), checkpoint);
 
-    const notes = matching.length === 0 ? [explainNoMatch(fields, where, named)] : [];
+    const notes = matching.length === 0 ? [explainNoMatch(fields, where, named, checkpoint)] : [];
     if (absent.length > 0) {
       const examples = absent.slice(0, ids.length > 0 ? 20 : 3).map((index) => quote(register.ids[index]));
       const why = state === "existing" ? "not yet installed" : "out of service or not yet installed";
@@ -136,6 +177,15 @@ export class Inventory {
       );
     }
     return { assets, notes };
+  }
+
+  #standingOf(index: number): number {
+    if (this.#standings[index] === STANDING.unchecked) {
+      const asset = this.workspace.fleet.asset(index);
+      const outOfService = existsOn(asset, this.asOf) ? STANDING.existing : STANDING.future;
+      this.#standings[index] = inServiceOn(asset, this.asOf) ? STANDING.in_service : outOfService;
+    }
+    return this.#standings[index]!;
   }
 
   #requireAssets(): void {
@@ -147,9 +197,14 @@ export class Inventory {
   }
 }
 
+/** The inventory with no what-if is never pushed out by those with one. */
+const inventories = new WeakMap<Workspace, { usual: Memo; whatIfs: Memo }>();
+
 export function inventoryOf(workspace: Workspace, whatIf: GivenAssumptions = {}): Inventory {
   const key = JSON.stringify(whatIf);
-  return workspace.memo.get(`inventory ${key}`, () => new Inventory(workspace, key, whatIf));
+  if (!inventories.has(workspace)) inventories.set(workspace, { usual: new Memo(1), whatIfs: new Memo(WHAT_IFS_KEPT) });
+  const { usual, whatIfs } = inventories.get(workspace)!;
+  return (key === "{}" ? usual : whatIfs).get(key, () => new Inventory(workspace, key, whatIf));
 }
 
 export async function openInventory(context: ToolContext, whatIf?: GivenAssumptions): Promise<Inventory> {

@@ -8,7 +8,7 @@ import type { Monitor } from "../workspace/table/input.js";
 import { type Candidate, type Shortlist, shortlist } from "./candidates.js";
 import { type RiskCaveats, RiskTally } from "./caveats.js";
 import type { Choice } from "./inventory.js";
-import { failuresWithin, type Portfolio } from "./portfolio.js";
+import type { Portfolio } from "./portfolio.js";
 import type { Objective } from "./results.js";
 import { riskFields } from "./risks.js";
 
@@ -25,6 +25,16 @@ export interface PlanRequest extends Choice {
 
 /** How much of its cost an objective charges against an option's benefit. */
 export const COST_WEIGHT: Record<Objective, number> = { risk_reduction: 0, balanced: 0.5, npv: 1 };
+
+function isAmong(sorted: Int32Array, index: number): boolean {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < index) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low] === index;
+}
 
 /** A knapsack group is a position in `assets`. */
 export class Menu {
@@ -51,35 +61,60 @@ export class Menu {
     if (assets.length === 0) throw new ToolError("infeasible", `There are no assets to plan for. ${notes.join(" ")}`);
     this.assets = assets;
     this.#excluded = new Set(request.exclude?.map((id) => inventory.find(id)));
-    this.shortlist = request.candidates?.length ? shortlist(portfolio, request.candidates, new Set(assets)) : undefined;
+    this.shortlist = request.candidates?.length
+      ? shortlist(portfolio, request.candidates, { has: (index) => isAmong(assets, index) })
+      : undefined;
+    const tally = new RiskTally(portfolio, assets);
+    const { appraisal } = portfolio;
     this.failures = new Float64Array(assets.length);
     this.risk = new Float64Array(assets.length);
+    for (let group = 0; group < assets.length; group++) {
+      this.failures[group] = appraisal.failuresWithin(assets[group]!, 1);
+      this.risk[group] = this.failures[group]! * appraisal.failureCost[assets[group]!]!;
+    }
+    monitor.checkpoint();
 
-    const groupStart = new Int32Array(assets.length + 1);
-    const cost: number[] = [];
-    const value: number[] = [];
-    const tally = new RiskTally(portfolio);
-    let unvalued = 0;
-    portfolio.assessEach(assets, monitor, (assessment, index, group) => {
-      tally.add(assessment, index);
-      this.failures[group] = failuresWithin(assessment, 1) ?? Number.NaN;
-      this.risk[group] = this.failures[group] * assessment.valuation.failureCost;
-      const options = this.optionsOf(index, assessment);
-      for (const option of options) {
-        cost.push(option.cost);
-        value.push(option.benefit - COST_WEIGHT[request.objective] * option.cost);
-      }
-      groupStart[group + 1] = cost.length;
-      if (!this.shortlist && !this.#excluded.has(index))
-        unvalued += (inventory.workspace.optionsOf(index) ?? options).length - options.length;
-    });
+    const unvalued = this.shortlist ? 0 : this.#countUnvalued();
     if (unvalued > 0)
       notes.push(
         `No benefit could be worked out for ${counted(unvalued, "option")} in your files. Give each a benefit, or its asset an age or a condition.`,
       );
     this.caveats = tally.caveats([...notes, ...(this.shortlist?.notes ?? [])]);
     const budget = Math.floor(request.budget);
-    this.problem = { groupStart, cost, value, budget, required: this.#requiredGroups(budget) };
+    this.problem = { ...this.#items(), budget, required: this.#requiredGroups(budget) };
+  }
+
+  #countUnvalued(): number {
+    const { inventory, appraisal } = this.portfolio;
+    if (inventory.workspace.options.rows.length === 0) return 0;
+    return this.assets.reduce((count, index) => {
+      const given = this.#excluded.has(index) ? undefined : inventory.workspace.optionsOf(index);
+      return given ? count + given.length - appraisal.optionCount[index]! : count;
+    }, 0);
+  }
+
+  /** Those that `optionsOf` gives, in the same order. */
+  #items(): Pick<KnapsackProblem, "groupStart" | "cost" | "value"> {
+    const { assets, shortlist } = this;
+    const { firstOption, optionCount, optionCost, optionBenefit } = this.portfolio.appraisal;
+    const groupStart = new Int32Array(assets.length + 1);
+    for (let group = 0; group < assets.length; group++) {
+      const index = assets[group]!;
+      const count = shortlist ? (shortlist.options.get(index)?.length ?? 0) : optionCount[index]!;
+      groupStart[group + 1] = groupStart[group]! + (this.#excluded.size > 0 && this.#excluded.has(index) ? 0 : count);
+    }
+    const cost = new Float64Array(groupStart[assets.length]!);
+    const value = new Float64Array(cost.length);
+    const weight = COST_WEIGHT[this.request.objective];
+    for (let group = 0; group < assets.length; group++) {
+      const first = firstOption[assets[group]!]!;
+      const listed = shortlist?.options.get(assets[group]!);
+      for (let item = groupStart[group]!, nth = 0; item < groupStart[group + 1]!; item++, nth++) {
+        cost[item] = listed ? listed[nth]!.cost : optionCost[first + nth]!;
+        value[item] = (listed ? listed[nth]!.benefit : optionBenefit[first + nth]!) - weight * cost[item]!;
+      }
+    }
+    return { groupStart, cost, value };
   }
 
   isExcluded(index: number): boolean {
@@ -107,7 +142,8 @@ export class Menu {
     const wanted = new Map(this.request.must_include?.map((id) => [inventory.find(id), id]));
     const required = new Set<number>();
     let leastCost = 0;
-    for (const [group, index] of wanted.size > 0 ? this.assets.entries() : []) {
+    for (let group = 0; group < this.assets.length && wanted.size > 0; group++) {
+      const index = this.assets[group]!;
       if (!wanted.has(index)) continue;
       const assessment = model.assess(index);
       const options = this.optionsOf(index, assessment);

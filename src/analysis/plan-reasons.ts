@@ -18,13 +18,15 @@ export function marginalBenefit(menu: Menu, { price }: KnapsackSolution, next: P
 export function nextInvestment(menu: Menu, { chosen }: KnapsackSolution): Plan["next_investment"] {
   const { groupStart, cost, value } = menu.problem;
   let best = { slope: 0, group: NOTHING, item: NOTHING };
-  chosen.forEach((current, group) => {
-    const [spent, gained] = current === NOTHING ? [0, 0] : [cost[current]!, value[current]!];
+  for (let group = 0; group < chosen.length; group++) {
+    const current = chosen[group]!;
+    const spent = current === NOTHING ? 0 : cost[current]!;
+    const gained = current === NOTHING ? 0 : value[current]!;
     for (let item = groupStart[group]!; item < groupStart[group + 1]!; item++) {
       const slope = (value[item]! - gained) / (cost[item]! - spent);
       if (cost[item]! > spent && slope > best.slope) best = { slope, group, item };
     }
-  });
+  }
   if (best.group === NOTHING) return null;
 
   const index = menu.assets[best.group]!;
@@ -78,11 +80,12 @@ export function topRisksLeft(
 ): Plan["unfunded_top_risks"] {
   const { risk, assets, portfolio } = menu;
   const top: number[] = [];
-  risk.forEach((amount, group) => {
-    if (!(amount > (top.length < TOP_RISKS ? 0 : risk[top.at(-1)!]!))) return;
+  for (let group = 0, least = 0; group < risk.length; group++) {
+    if (!(risk[group]! > least)) continue;
     top.push(group);
     top.sort((a, b) => risk[b]! - risk[a]!).splice(TOP_RISKS);
-  });
+    if (top.length === TOP_RISKS) least = risk[top.at(-1)!]!;
+  }
   return top.flatMap((group, position) => {
     if (chosen[group] !== NOTHING) return [];
     const index = assets[group]!;

@@ -41,12 +41,14 @@ export function sum<T>(items: Iterable<T>, term: (item: T) => number | null | un
 /** Best value for money first. */
 function fundedWork(menu: Menu, { chosen, shares }: BundledSolution): Funded[] {
   const funded: Funded[] = [];
-  chosen.forEach((item, group) => {
-    if (item === NOTHING) return;
+  for (let group = 0; group < chosen.length; group++) {
+    const item = chosen[group]!;
+    if (item === NOTHING) continue;
+    if (funded.length % 2048 === 0) menu.portfolio.inventory.workspace.checkpoint();
     const assessment = menu.portfolio.model.assess(menu.assets[group]!);
     const option = menu.optionsOf(menu.assets[group]!, assessment)[item - menu.problem.groupStart[group]!]!;
     funded.push({ group, assessment, option: { ...option, cost: shares?.get(group)?.cost ?? option.cost } });
-  });
+  }
   return funded.sort(({ option: a }, { option: b }) => b.benefit / b.cost - a.benefit / a.cost || 0);
 }
 
@@ -109,7 +111,8 @@ function beforeAndAfter(
   share: (option: Option) => number | undefined,
 ): [number, number] | [null, null] {
   if (amounts.every(Number.isNaN)) return [null, null];
-  const before = sum(amounts, (amount) => amount);
+  let before = 0;
+  for (let group = 0; group < amounts.length; group++) before += amounts[group]! || 0;
   return [before, before - sum(funded, ({ group, option }) => amounts[group]! * (share(option) ?? 0))];
 }
 
@@ -121,10 +124,11 @@ function makePlan(portfolio: Portfolio, request: PlanRequest, planId: string, so
   const { shares, bundling } = solution;
 
   const funded = fundedWork(menu, solution);
-  const investments = funded.map((each, position) => ({
-    ...investmentRow(menu, each, position),
-    ...(shares && { bundle: shares.get(each.group)!.bundle }),
-  }));
+  const investments = funded.map((each, position) => {
+    if (position % 2048 === 0) monitor.checkpoint();
+    const row = investmentRow(menu, each, position);
+    return shares ? { ...row, bundle: shares.get(each.group)!.bundle } : row;
+  });
   const benefit = sum(investments, (each) => each.benefit);
   const [failuresBefore, failuresAfter] = beforeAndAfter(menu.failures, funded, (option) => option.failureReduction);
   const [riskBefore, riskAfter] = beforeAndAfter(menu.risk, funded, (option) => option.riskReduction);

@@ -3,14 +3,20 @@ import { defaultOptions, givenOption, type Option } from "../domain/plan/options
 import { chanceOfFailure, expectedFailures } from "../domain/risk/ageing.js";
 import { type Assessment, RiskModel } from "../domain/risk/model.js";
 import type { ToolContext } from "../registry/tool.js";
+import { Memo } from "../workspace/memo.js";
 import type { GivenAssumptions } from "../workspace/settings-schema.js";
 import type { Monitor } from "../workspace/table/input.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { Appraisal } from "./appraisal.js";
 import { type Inventory, openInventory } from "./inventory.js";
 
 /** Raise it with any change to the models, the defaults or the search that can change a result, so that ids change too. */
 export const METHOD_VERSION = 2;
 
 export class Portfolio {
+  /** The few things that every question needs, which last as long as the fit does. */
+  readonly kept = new Memo(Infinity);
+
   constructor(
     readonly inventory: Inventory,
     readonly model: RiskModel,
@@ -19,6 +25,12 @@ export class Portfolio {
   /** Everything that a result depends on besides its own arguments. */
   get identity(): unknown {
     return [METHOD_VERSION, this.inventory.workspace.version, this.inventory.assumptions];
+  }
+
+  get appraisal(): Appraisal {
+    const { inventory, model } = this;
+    const optionsOf = (index: number, assessment: Assessment): Option[] => this.optionsOf(index, assessment);
+    return this.kept.get("appraisal", () => new Appraisal(inventory.workspace, model, optionsOf));
   }
 
   /** The user's own options for the asset if there are any, or else the standard ones. */
@@ -50,17 +62,26 @@ export function chanceWithin({ outlook }: Assessment, years: number): number | n
   return outlook ? chanceOfFailure(outlook.asItIs, years) : null;
 }
 
+/** Most what-ifs are about money, and leave the fit to break history as it was. */
+const breakFits = new WeakMap<Workspace, Memo>();
+
+function breakFitsOf(workspace: Workspace): Memo {
+  if (!breakFits.has(workspace)) breakFits.set(workspace, new Memo(8));
+  return breakFits.get(workspace)!;
+}
+
 export async function openPortfolio(context: ToolContext, whatIf?: GivenAssumptions): Promise<Portfolio> {
   const inventory = await openInventory(context, whatIf);
-  const { workspace, assumptions, key } = inventory;
+  const { workspace, assumptions } = inventory;
   // A workspace of pipes need not load the transformer methods.
   const transformers = workspace.hasTransformers ? await import("./grid/condition.js") : undefined;
-  const model = workspace.memo.get(`model ${key}`, () => {
+  return inventory.kept.get("portfolio", () => {
     context.progress("Fitting the failure models");
-    return new RiskModel(workspace.fleet, assumptions, {
-      checkpoint: context.checkpoint,
+    const model = new RiskModel(workspace.fleet, assumptions, {
+      checkpoint: workspace.checkpoint,
+      breakFits: (key, fit) => breakFitsOf(workspace).get(key, fit),
       healthOf: (index) => transformers?.healthOutlook(inventory, index),
     });
+    return new Portfolio(inventory, model);
   });
-  return new Portfolio(inventory, model);
 }

@@ -1,5 +1,6 @@
 /** Ranks assets by risk, and words the evidence for each. */
 import { yearsBetween } from "../domain/calendar.js";
+import { orderOfNumbers, rowsAt } from "../domain/ordering.js";
 import type { Option } from "../domain/plan/options.js";
 import { isPipe } from "../domain/risk/assumptions.js";
 import type { Assessment } from "../domain/risk/model.js";
@@ -8,40 +9,36 @@ import { gradeOf } from "../domain/vocabulary.js";
 import { digest } from "../registry/digest.js";
 import { type Rows, rowsOf } from "../registry/tool.js";
 import { counted, grouped } from "../views/text.js";
+import { known } from "../workspace/known.js";
 import type { Monitor } from "../workspace/table/input.js";
 import { type Fields, sortRows } from "../workspace/where.js";
 import { numberField, textField } from "./asset-fields.js";
 import { type Listing, pick } from "./assets.js";
 import { type RiskCaveats, RiskTally } from "./caveats.js";
 import { spanInWords } from "./life/wording.js";
-import { chanceWithin, failuresWithin, type Portfolio } from "./portfolio.js";
+import type { Portfolio } from "./portfolio.js";
 import type { InterventionRow, Label, RiskRow } from "./results.js";
 
-const FIGURES = [
-  "probability_of_failure",
-  "expected_failures",
-  "failures_per_km_year",
-  "risk_cost",
-  "consequence_score",
-  "risk_score",
-] as const;
+type Figure =
+  | "probability_of_failure"
+  | "expected_failures"
+  | "failures_per_km_year"
+  | "risk_cost"
+  | "consequence_score"
+  | "risk_score";
 
-function figuresOf(
-  assessment: Assessment,
-  years: number,
-  exchangeRate: number,
-): Pick<RiskRow, (typeof FIGURES)[number]> {
-  const { profile, extent, failureCost } = assessment.valuation;
-  const expected = failuresWithin(assessment, years) ?? null;
-  const probability = chanceWithin(assessment, years);
-  const consequence = consequenceScore(failureCost, exchangeRate);
+/** Each is NaN where it is unknown, and is only for assets that the appraisal includes. */
+function figuresOf({ appraisal, inventory }: Portfolio, years: number): Record<Figure, (index: number) => number> {
+  const { failureCost, kilometres } = appraisal;
+  const consequence = (index: number): number =>
+    consequenceScore(failureCost[index]!, inventory.assumptions.exchange_rate);
   return {
-    probability_of_failure: probability,
-    expected_failures: expected,
-    failures_per_km_year: expected !== null && isPipe(profile) ? expected / extent / years : null,
-    risk_cost: expected === null ? null : expected * failureCost,
+    probability_of_failure: (index) => appraisal.chanceWithin(index, years),
+    expected_failures: (index) => appraisal.failuresWithin(index, years),
+    failures_per_km_year: (index) => appraisal.failuresWithin(index, years) / kilometres[index]! / years,
+    risk_cost: (index) => appraisal.failuresWithin(index, years) * failureCost[index]!,
     consequence_score: consequence,
-    risk_score: probability === null ? null : probability * consequence,
+    risk_score: (index) => appraisal.chanceWithin(index, years) * consequence(index),
   };
 }
 
@@ -99,12 +96,14 @@ export function riskRow(portfolio: Portfolio, index: number, years: number): Ris
   const { inventory, model } = portfolio;
   const assessment = model.assess(index);
   const options = portfolio.optionsOf(index, assessment).sort((a, b) => b.benefit * a.cost - a.benefit * b.cost);
+  portfolio.appraisal.include(index);
+  const figures = Object.entries(figuresOf(portfolio, years)).map(([name, of]) => [name, known(of(index)) ?? null]);
   return {
     ...inventory.label(index),
     type: inventory.typeOf(index),
     length_m: assessment.asset.lengthM ?? null,
     model: assessment.outlook?.model ?? "unknown",
-    ...figuresOf(assessment, years, inventory.assumptions.exchange_rate),
+    ...(Object.fromEntries(figures) as Pick<RiskRow, Figure>),
     failure_cost: assessment.valuation.failureCost,
     condition_assessment: evidenceInWords(assessment, portfolio),
     recommended_interventions: options.map((option) => interventionRow(option, assessment)),
@@ -113,14 +112,14 @@ export function riskRow(portfolio: Portfolio, index: number, years: number): Ris
 
 /** The asset's fields, and its risk over a horizon. */
 export function riskFields(portfolio: Portfolio, years: number): Fields {
-  const { inventory, model } = portfolio;
-  const figures = FIGURES.map(
-    (name) =>
-      [
-        name,
-        numberField((index) => figuresOf(model.assess(index), years, inventory.assumptions.exchange_rate)[name]),
-      ] as const,
-  );
+  const { inventory, model, appraisal } = portfolio;
+  const figures = Object.entries(figuresOf(portfolio, years)).map(([name, of]) => {
+    const field = numberField((index) => {
+      appraisal.include(index);
+      return known(of(index));
+    });
+    return [name, field] as const;
+  });
   return new Map([
     ...inventory.fields,
     ...figures,
@@ -152,24 +151,27 @@ export function analyzeRisk(
   const { ranked, caveats, ...totals } = inventory.workspace.memo.get(id, () => {
     const { assets, notes } = inventory.select(args, "in_service", fields);
     monitor.progress("Ranking by risk");
-    const tally = new RiskTally(portfolio);
-    const riskCost = new Float64Array(assets.length).fill(-1);
-    let failures: number | null = null;
-    let risk: number | null = null;
-    portfolio.assessEach(assets, monitor, (assessment, index, position) => {
-      tally.add(assessment, index);
-      const expected = failuresWithin(assessment, years);
-      if (expected === undefined) return;
-      riskCost[position] = expected * assessment.valuation.failureCost;
-      failures = (failures ?? 0) + expected;
-      risk = (risk ?? 0) + riskCost[position];
-    });
-    const byRisk = (): Int32Array =>
-      Int32Array.from(assets.keys())
-        .sort((a, b) => riskCost[b]! - riskCost[a]! || a - b)
-        .map((position) => assets[position]!);
-    const ordered = sort ? sortRows(fields, sort, assets) : byRisk();
-    return { ranked: ordered, caveats: tally.caveats(notes), total_expected_failures: failures, total_risk_cost: risk };
+    const tally = new RiskTally(portfolio, assets);
+    const { appraisal } = portfolio;
+    // Negated, so that the highest comes first and an unknown one last.
+    const keys = new Float64Array(assets.length);
+    let [failures, risk, assessed] = [0, 0, 0];
+    for (let position = 0; position < assets.length; position++) {
+      if (position % 8192 === 0) monitor.checkpoint();
+      const expected = appraisal.failuresWithin(assets[position]!, years);
+      keys[position] = Number.isNaN(expected) ? 1 : -expected * appraisal.failureCost[assets[position]!]!;
+      if (Number.isNaN(expected)) continue;
+      failures += expected;
+      risk -= keys[position]!;
+      assessed++;
+    }
+    const ordered = sort ? sortRows(fields, sort, assets, monitor.checkpoint) : rowsAt(assets, orderOfNumbers(keys));
+    return {
+      ranked: ordered,
+      caveats: tally.caveats(notes),
+      total_expected_failures: assessed > 0 ? failures : null,
+      total_risk_cost: assessed > 0 ? risk : null,
+    };
   });
 
   const wanted = args.fields?.length ? args.fields : undefined;

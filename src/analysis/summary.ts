@@ -1,13 +1,14 @@
 /** Totals by group, so that no one pages through a fleet to add it up. */
 import { yearOf } from "../domain/calendar.js";
-import { isPipe } from "../domain/risk/assumptions.js";
+import { positions, those } from "../domain/ordering.js";
 import { ToolError } from "../registry/errors.js";
+import { known } from "../workspace/known.js";
 import type { Where } from "../workspace/settings-schema.js";
 import type { Monitor } from "../workspace/table/input.js";
-import { compileWhere, explainNoMatch, type Field, type Fields, fieldNamed } from "../workspace/where.js";
+import { type Cell, compileWhere, explainNoMatch, type Field, type Fields, fieldNamed } from "../workspace/where.js";
 import { dateField, numberField, textField } from "./asset-fields.js";
 import { RiskTally } from "./caveats.js";
-import { failuresWithin, type Portfolio } from "./portfolio.js";
+import type { Portfolio } from "./portfolio.js";
 import type { Investment, Plan } from "./results.js";
 import { riskFields } from "./risks.js";
 
@@ -36,16 +37,12 @@ interface Subject {
   fields: Fields;
   rows: Int32Array;
   notes: string[];
-  amounts(row: number): Record<string, number | null | undefined>;
+  /** Undefined or NaN where unknown. */
+  amounts: Record<string, (row: number) => number | undefined>;
 }
 
-function assetSubject(
-  portfolio: Portfolio,
-  request: SummaryRequest,
-  plan: Plan | undefined,
-  tally: RiskTally,
-): Subject {
-  const { inventory, model } = portfolio;
+function assetSubject(portfolio: Portfolio, request: SummaryRequest, plan: Plan | undefined): Subject {
+  const { inventory, appraisal } = portfolio;
   const { register } = inventory.workspace;
   const work = new Map<number | undefined, Investment>(
     plan?.selected_investments.map((each) => [register.withId(each.asset_id), each]),
@@ -61,33 +58,28 @@ function assetSubject(
     notes.push(
       "Some of the plan's assets are no longer in the files, so its totals here fall short; get_saved has them all.",
     );
+  const rows = request.kind === "plan" ? those(assets, (index) => work.has(index)) : assets;
+  appraisal.includeAll(rows);
+  const { replacementCost, failuresObserved, yearsObserved, kilometres, failureCost } = appraisal;
+  const lengths = register.numbers.length_m;
   return {
     fields,
-    rows: request.kind === "plan" ? assets.filter((index) => work.has(index)) : assets,
+    rows,
     notes,
-    amounts(index) {
-      const assessment = model.assess(index);
-      tally.add(assessment, index);
-      const { asset, valuation, outlook } = assessment;
-      const expected = failuresWithin(assessment, 1);
-      const isMeasuredPipe = isPipe(valuation.profile) && asset.lengthM !== undefined;
-      const watched = isMeasuredPipe ? outlook?.history : undefined;
-      const funded = work.get(index);
-      return {
-        length_m: asset.lengthM,
-        replacement_cost: valuation.replacementCost,
-        failures_on_record: inventory.failuresOnRecord(index).length,
-        pipe_failures_observed: watched?.failures,
-        km_years_observed: watched && watched.years * valuation.extent,
-        expected_failures_per_year: expected,
-        annual_risk_cost: expected && expected * valuation.failureCost,
-        risk_unknown: Number(!outlook),
-        ...(plan && {
-          plan_assets: Number(funded !== undefined),
-          plan_spend: funded?.cost ?? 0,
-          plan_benefit: funded?.benefit ?? 0,
-        }),
-      };
+    amounts: {
+      length_m: (index) => lengths?.[index],
+      replacement_cost: (index) => replacementCost[index],
+      failures_on_record: (index) => inventory.failuresOnRecord(index).length,
+      pipe_failures_observed: (index) => failuresObserved[index],
+      km_years_observed: (index) => yearsObserved[index]! * kilometres[index]!,
+      expected_failures_per_year: (index) => appraisal.failuresWithin(index, 1),
+      annual_risk_cost: (index) => appraisal.failuresWithin(index, 1) * failureCost[index]!,
+      risk_unknown: (index) => Number(Number.isNaN(appraisal.failuresWithin(index, 1))),
+      ...(plan && {
+        plan_assets: (index) => Number(work.has(index)),
+        plan_spend: (index) => work.get(index)?.cost ?? 0,
+        plan_benefit: (index) => work.get(index)?.benefit ?? 0,
+      }),
     },
   };
 }
@@ -123,19 +115,70 @@ function recordSubject(portfolio: Portfolio, kind: "failures" | "options", where
   for (const [name, field] of ownFields) if (!fields.has(name)) fields.set(name, field);
   for (const [name, field] of ofAssets) if (!fields.has(name)) fields.set(name, through(field));
 
-  const known = Int32Array.from(records.keys()).filter((row) => kind === "options" || !(failure(row).day! > asOf));
-  const rows = known.filter(compileWhere(fields, where));
+  const dated = those(positions(records.length), (row) => kind === "options" || !(failure(row).day! > asOf));
+  const rows = those(dated, compileWhere(fields, where), workspace.checkpoint);
   const whyNone = (): string =>
-    known.length === 0 ? `The workspace has no ${kind}.` : explainNoMatch(fields, where, known);
+    dated.length === 0 ? `The workspace has no ${kind}.` : explainNoMatch(fields, where, dated, workspace.checkpoint);
   return {
     fields,
     rows,
     notes: rows.length === 0 ? [whyNone()] : [],
-    amounts: (row) =>
+    amounts:
       kind === "failures"
-        ? { downtime_hours: failure(row).downtimeHours, cost: failure(row).cost }
-        : { cost: option(row).cost, benefit: option(row).benefit },
+        ? { downtime_hours: (row) => failure(row).downtimeHours, cost: (row) => failure(row).cost }
+        : { cost: (row) => option(row).cost, benefit: (row) => option(row).benefit },
   };
+}
+
+/** A branch for each value of the next key. After the last key, the group. */
+interface Branch {
+  group?: number;
+  next?: Map<Cell, Branch>;
+}
+
+/** Each row's group, as a place among the labels. A label is put into words once, and not for every row. */
+function groupsOf(
+  rows: Int32Array,
+  keys: readonly Field[],
+  monitor: Monitor,
+): { labels: string[]; groups: Int32Array } {
+  const byLabel = new Map<string, number>();
+  const groupLabelled = (row: number): number => {
+    const label = keys.map((key) => key.cell(row) ?? "unknown").join(" / ") || "all";
+    if (!byLabel.has(label)) byLabel.set(label, byLabel.size);
+    return byLabel.get(label)!;
+  };
+  const root: Branch = {};
+  const groups = new Int32Array(rows.length);
+  for (let at = 0; at < rows.length; at++) {
+    if (at % 4096 === 0) monitor.checkpoint();
+    let branch = root;
+    for (const key of keys) {
+      const cell = key.cell(rows[at]!);
+      branch.next ??= new Map();
+      branch = branch.next.get(cell) ?? branch.next.set(cell, {}).get(cell)!;
+    }
+    branch.group ??= groupLabelled(rows[at]!);
+    groups[at] = branch.group;
+  }
+  return { labels: [...byLabel.keys()], groups };
+}
+
+/** An amount's sum for each of `count` groups, and then for all. NaN where none of it is known. */
+function sumsOf(
+  rows: Int32Array,
+  groups: Int32Array,
+  count: number,
+  amountOf: Subject["amounts"][string],
+): Float64Array {
+  const sums = new Float64Array(count + 1).fill(Number.NaN);
+  for (let at = 0; at < rows.length; at++) {
+    const amount = amountOf(rows[at]!) ?? Number.NaN;
+    if (Number.isNaN(amount)) continue;
+    sums[groups[at]!] = (sums[groups[at]!] || 0) + amount;
+    sums[count] = (sums[count] || 0) + amount;
+  }
+  return sums;
 }
 
 function finished({ pipe_failures_observed: failures, ...sums }: Sums): Sums {
@@ -152,27 +195,25 @@ export function summarize(
   const { kind, where = {}, group_by: names = [] } = request;
   if (kind === "plan" && !plan)
     throw new ToolError("invalid_arguments", "Summarizing a plan needs its plan_id; list_saved shows them.");
-  const tally = new RiskTally(portfolio);
   const isOfAssets = kind === "assets" || kind === "plan";
   const { fields, rows, notes, amounts } = isOfAssets
-    ? assetSubject(portfolio, request, plan, tally)
+    ? assetSubject(portfolio, request, plan)
     : recordSubject(portfolio, kind, where);
   const keys = names.map((name) => fieldNamed(fields, name));
 
-  const totals: Sums = { count: 0 };
-  const groups = new Map<string, Sums>();
-  rows.forEach((row, position) => {
-    if (position % 2048 === 0) monitor.checkpoint();
-    const label = keys.map((key) => key.cell(row) ?? "unknown").join(" / ") || "all";
-    const group = groups.get(label) ?? {};
-    groups.set(label, group);
-    for (const [name, amount] of Object.entries({ count: 1, ...amounts(row) })) {
-      for (const sums of [group, totals])
-        sums[name] = amount === undefined || amount === null ? (sums[name] ?? null) : (sums[name] ?? 0) + amount;
-    }
+  const { labels, groups } = groupsOf(rows, keys, monitor);
+  const columns = Object.entries({ count: () => 1, ...amounts }).map(([name, amountOf]) => {
+    monitor.checkpoint();
+    return { name, sums: sumsOf(rows, groups, labels.length, amountOf) };
   });
+  const sumsAt = (group: number): Sums => {
+    if (group % 4096 === 0) monitor.checkpoint();
+    const all: Sums = {};
+    for (const { name, sums } of columns) all[name] = known(sums[group]) ?? null;
+    return finished(all);
+  };
 
-  const items = [...groups].map(([group, sums]) => ({ group, ...finished(sums) }) as Group);
+  const items = labels.map((group, at) => ({ group, ...sumsAt(at) }) as Group);
   // Years and sizes read best in their own order, and names by how common they are.
   const asNumber = ({ group }: Group): number => (group === "unknown" ? Infinity : Number(group));
   const isNumeric = items.every((item) => !Number.isNaN(asNumber(item)));
@@ -182,8 +223,8 @@ export function summarize(
     kind,
     group_by: [...names],
     currency,
-    totals: finished(totals),
+    totals: rows.length === 0 ? { count: 0 } : sumsAt(labels.length),
     items,
-    ...(isOfAssets ? tally.caveats(notes) : { notes }),
+    ...(isOfAssets ? new RiskTally(portfolio, rows).caveats(notes) : { notes }),
   };
 }

@@ -59,6 +59,12 @@ export class WorkspaceCache {
   #tables = new Map<string, FoundTable[]>();
   #loaded: { stamp: string; workspace: Workspace } | undefined;
   #checkedAt = -Infinity;
+  /** The call that is using the workspace. Such calls run one at a time. */
+  #caller: Monitor | undefined;
+  readonly #monitor: Monitor = {
+    progress: (message) => this.#caller?.progress(message),
+    checkpoint: () => this.#caller?.checkpoint(),
+  };
 
   constructor(site: Site) {
     this.#site = site;
@@ -66,6 +72,7 @@ export class WorkspaceCache {
 
   /** With `proposed`, the workspace as it would be under those settings; the next call looks at the disk again. */
   async current(monitor: Monitor, proposed?: SettingsDocument): Promise<Workspace> {
+    this.#caller = monitor;
     const startedAt = performance.now();
     if (this.#loaded && !proposed && startedAt - this.#checkedAt < RECHECK_MS) return this.#loaded.workspace;
     this.#checkedAt = -Infinity;
@@ -77,7 +84,7 @@ export class WorkspaceCache {
     const stamp = JSON.stringify([sources, settings, asOf]);
     if (this.#loaded?.stamp !== stamp) {
       this.#loaded = undefined;
-      this.#loaded = { stamp, workspace: await this.#load(sources, settings, asOf, monitor) };
+      this.#loaded = { stamp, workspace: await this.#load(sources, settings, asOf, this.#monitor) };
     }
     if (!proposed) this.#checkedAt = startedAt;
     return this.#loaded.workspace;

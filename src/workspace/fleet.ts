@@ -6,18 +6,18 @@ import { type AssetClass, classOf, materialOf, wordsOf } from "../domain/vocabul
 import type { Failure } from "./kinds/failures.js";
 import { knownAt } from "./known.js";
 import type { Register } from "./register.js";
+import type { Column } from "./table/column.js";
 
 export type Typing = Pick<Asset, "assetClass" | "family">;
 
-function remembered<T>(work: (text: string) => T): (text: string) => T {
-  const known = new Map<string, T>();
-  return (text) => {
-    let value = known.get(text);
-    if (value === undefined) {
-      value = work(text);
-      known.set(text, value);
-    }
-    return value;
+/** Works something out from an asset's text, once for each distinct value. */
+function byValue<T>(column: Column | undefined, work: (text: string) => T): (asset: number) => T {
+  const { values = [""], codes } = column ?? {};
+  const known = new Array<T | undefined>(values.length).fill(undefined);
+  return (asset) => {
+    const code = codes ? codes[asset]! : 0;
+    known[code] ??= work(values[code]!);
+    return known[code];
   };
 }
 
@@ -25,12 +25,12 @@ const TRANSFORMER: Typing = { assetClass: "transformer", family: "transformer" }
 
 /** Whatever its register calls it, an asset of no known class whose main tank is sampled for gas is a transformer. */
 export function typingOf(register: Register, withMainTank: ReadonlySet<number>): (asset: number) => Typing {
-  const typing = remembered((type): Typing => {
+  const typing = byValue(register.texts.type, (type): Typing => {
     const assetClass: AssetClass = classOf(type) ?? "other";
     return { assetClass, family: assetClass === "other" ? wordsOf(type) || "other" : assetClass };
   });
   return (asset) => {
-    const found = typing(register.text("type", asset) ?? "");
+    const found = typing(asset);
     return found.assetClass === "other" && withMainTank.has(asset) ? TRANSFORMER : found;
   };
 }
@@ -38,7 +38,7 @@ export function typingOf(register: Register, withMainTank: ReadonlySet<number>):
 const NO_FAILURES: readonly Day[] = [];
 
 export function fleetOf(register: Register, typing: (asset: number) => Typing, failures: readonly Failure[]): Fleet {
-  const material = remembered(materialOf);
+  const material = byValue(register.texts.material, materialOf);
   const days = new Array<Day[] | undefined>(register.count).fill(undefined);
   for (const { asset, day } of failures) {
     if (day !== undefined && !days[asset]?.push(day)) days[asset] = [day];
@@ -59,7 +59,7 @@ export function fleetOf(register: Register, typing: (asset: number) => Typing, f
       return {
         assetClass,
         family,
-        material: material(register.text("material", index) ?? "") || undefined,
+        material: material(index) || undefined,
         installed: knownAt(numbers.install_date, index),
         rehabilitated: knownAt(numbers.rehab_date, index),
         observedFrom: knownAt(numbers.observed_from, index),

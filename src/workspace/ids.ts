@@ -1,4 +1,5 @@
 /** Finds ids as other files spell them: in another case, padded with zeros, or turned into numbers by a spreadsheet. */
+import { Lexicon } from "./table/lexicon.js";
 
 const AMBIGUOUS = -1;
 
@@ -14,30 +15,37 @@ function addLoosely(loose: Map<string, number>, id: string, index: number): void
   if (key !== id) loose.set(key, loose.has(key) ? AMBIGUOUS : index);
 }
 
+/** Numbers ids in order of arrival. */
 export class IdIndex {
-  readonly #exact = new Map<string, number>();
+  readonly ids: string[] = [];
+  readonly #exact = new Lexicon();
   /** The ids that loosening changes. Built on the first miss, which tidy files never have. */
   #loose: Map<string, number> | undefined;
 
-  set(id: string, index: number): void {
-    this.#exact.set(id, index);
+  /** The number that the id has already, or else undefined, and it is added. */
+  admit(id: string): number | undefined {
+    const index = this.#exact.number(id);
+    if (index < this.ids.length) return index;
+    this.ids.push(id);
     if (this.#loose) addLoosely(this.#loose, id, index);
+    return undefined;
   }
 
-  exactly(id: string): number | undefined {
-    return this.#exact.get(id);
+  #exactly(id: string): number | undefined {
+    const index = this.#exact.find(id);
+    return index === -1 ? undefined : index;
   }
 
   /** A loose spelling counts only if it fits one id. */
   find(id: string): number | undefined {
-    const exact = this.#exact.get(id);
+    const exact = this.#exactly(id);
     if (exact !== undefined) return exact;
     if (!this.#loose) {
       this.#loose = new Map();
-      for (const [known, index] of this.#exact) addLoosely(this.#loose, known, index);
+      for (let index = 0; index < this.ids.length; index++) addLoosely(this.#loose, this.ids[index]!, index);
     }
     const key = loosened(id);
-    const [plain, loose] = [this.#exact.get(key), this.#loose.get(key)];
+    const [plain, loose] = [key === id ? undefined : this.#exactly(key), this.#loose.get(key)];
     if (loose === undefined) return plain;
     return loose === AMBIGUOUS || plain !== undefined ? undefined : loose;
   }

@@ -4,17 +4,25 @@ import type { Register } from "./register.js";
 
 const STREET_KEY = /^(road|street)[ _]?(seg(ment)?)?[ _]?(id|no|number)$/i;
 
+function commonest(places: readonly string[] | undefined): string | undefined {
+  if (!places || places.length === 1) return places?.[0];
+  const counts = new Map<string, number>();
+  for (const place of places) counts.set(place, (counts.get(place) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1))[0]![0];
+}
+
 class Votes<Key> {
-  readonly #counts = new Map<Key, Map<string, number>>();
+  readonly #places = new Map<Key, string[]>();
 
   add(key: Key, place: string): void {
-    const counts = this.#counts.get(key) ?? new Map<string, number>();
-    this.#counts.set(key, counts.set(place, (counts.get(place) ?? 0) + 1));
+    if (!this.#places.get(key)?.push(place)) this.#places.set(key, [place]);
   }
 
   winner(key: Key): string | undefined {
-    const counts = this.#counts.get(key);
-    return counts && [...counts].sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1))[0]![0];
+    const winner = commonest(this.#places.get(key));
+    // The count is over, so it need not be made again.
+    if (winner !== undefined) this.#places.set(key, [winner]);
+    return winner;
   }
 }
 
@@ -23,17 +31,27 @@ export function borrowedLocations(
   register: Register,
   tables: readonly FailureTable[],
 ): (asset: number) => string | undefined {
-  const byAsset = new Votes<number>();
-  const bySegment = new Votes<string>();
   const [segmentHeader, segments] = [...register.ownFields].find(([header]) => STREET_KEY.test(header)) ?? [];
-  for (const { source, join } of tables) {
-    const places = source.column("location");
-    const ownSegments = segmentHeader === undefined ? undefined : source.ownFields.get(segmentHeader);
-    for (let row = 0; places && row < source.rows; row++) {
-      const [place, asset, segment] = [places.at(row), join.assetOf(row), ownSegments?.cell(row)];
-      if (place && asset !== undefined) byAsset.add(asset, place);
-      if (place && segment && !(Number(segment) <= 0)) bySegment.add(String(segment), place);
+  const located = tables.map((table) => ({ ...table, places: table.source.column("location") }));
+
+  function countVotes(): { byAsset: Votes<number>; bySegment: Votes<string> } {
+    const [byAsset, bySegment] = [new Votes<number>(), new Votes<string>()];
+    for (const { source, join, places } of located) {
+      const ownSegments = segmentHeader === undefined ? undefined : source.ownFields.get(segmentHeader);
+      for (let row = 0; places && row < source.rows; row++) {
+        const place = places.at(row);
+        const asset = join.assetOf(row);
+        const segment = ownSegments?.cell(row);
+        if (place && asset !== undefined) byAsset.add(asset, place);
+        if (place && segment && !(Number(segment) <= 0)) bySegment.add(String(segment), place);
+      }
     }
+    return { byAsset, bySegment };
   }
-  return (asset) => byAsset.winner(asset) ?? bySegment.winner(String(segments?.cell(asset)));
+
+  let votes: ReturnType<typeof countVotes> | undefined;
+  return (asset) => {
+    votes ??= countVotes();
+    return votes.byAsset.winner(asset) ?? votes.bySegment.winner(String(segments?.cell(asset)));
+  };
 }

@@ -39,7 +39,11 @@ function guessEntry({ columns }: Table): Omit<SourceEntry, "file"> {
   return { kind: "assets", columns: { asset_id: id.header, ...(date && { install_date: date.header }) } };
 }
 
-export function openSource({ opened, report, isBesideTables }: ReadFile, asOf: Day): Source | undefined {
+export function openSource(
+  { opened, report, isBesideTables }: ReadFile,
+  asOf: Day,
+  checkpoint: () => void,
+): Source | undefined {
   if (!opened) return undefined;
   const { table, kind } = opened;
   const { entry } = report;
@@ -97,5 +101,5 @@ export function openSource({ opened, report, isBesideTables }: ReadFile, asOf: D
     const sentence = `The number of cells is not the header's in ${counted(unevenLines.length, "row")} (${atLines(unevenLines)})`;
     report.problem(`${sentence}; they are read from the left, so check that none is cut short or shifted.`);
   }
-  return new Source(kind, table, report, asOf);
+  return new Source(kind, table, report, asOf, checkpoint);
 }

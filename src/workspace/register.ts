@@ -1,5 +1,6 @@
 /** Every asset table merged by id, as typed columns. Assets are in id order, so every tie breaks by id. */
 
+import { orderOfTexts, rowsAt } from "../domain/ordering.js";
 import { type AssetClass, classOf } from "../domain/vocabulary.js";
 import { quote } from "../registry/errors.js";
 import { counted } from "../views/text.js";
@@ -8,6 +9,7 @@ import { type AssetTable, NUMBER_FIELDS, type NumberField, TEXT_FIELDS, type Tex
 import { isMainTank, mainTanksFirst } from "./kinds/nameplate.js";
 import { knownAt } from "./known.js";
 import { Stack } from "./stack.js";
+import type { Column } from "./table/column.js";
 import type { Field } from "./where.js";
 
 /** The origin of an asset that no asset table has. A `Stack` finds nothing there. */
@@ -35,7 +37,7 @@ function onlyOne(assets: readonly number[]): number | undefined {
 export class Register {
   ids: readonly string[] = [];
   readonly numbers: Partial<Record<NumberField, Float64Array>> = {};
-  readonly texts: Partial<Record<TextField, readonly string[]>> = {};
+  readonly texts: Partial<Record<TextField, Column>> = {};
   /** The files' own columns, by header. */
   ownFields: ReadonlyMap<string, Field> = new Map();
   /** Ids that several classes of asset use. All but the first class's assets are known as "class:id". */
@@ -43,9 +45,9 @@ export class Register {
   /** Gives an id's place in order of arrival, which `#assetAt` turns into its place in id order. */
   readonly #arrivals = new IdIndex();
   #assetAt = new Int32Array();
-  /** By arrival: each asset's id, and its first row. */
-  readonly #arrived: { ids: string[]; origins: number[] } = { ids: [], origins: [] };
-  #origins = new Int32Array();
+  /** Each asset's first row: by arrival, and in id order. */
+  readonly #arrivedFrom: number[] = [];
+  #origins: Int32Array = new Int32Array();
   readonly #stack: Stack;
   readonly #aliases = new Map<string, string>();
   #byName: Map<string, number[]> | undefined;
@@ -55,33 +57,37 @@ export class Register {
     checkpoint: () => void,
   ) {
     this.#stack = new Stack(tables.map(({ source }) => source));
-    const merges = this.#gather();
+    const merges = this.#gather(checkpoint);
     this.#arrange(checkpoint);
     this.#reportConflicts(merges);
   }
 
   /** Adds assets that no asset table has. It renumbers the others, so it must come before any join. */
   include(newIds: Iterable<string>, checkpoint: () => void): void {
-    const { ids, origins } = this.#arrived;
     for (const id of newIds) {
       if (this.#arrivals.find(id) !== undefined) continue;
-      this.#arrivals.set(id, ids.push(id) - 1);
-      origins.push(NO_ROW);
+      this.#arrivals.admit(id);
+      this.#arrivedFrom.push(NO_ROW);
     }
-    if (ids.length > this.count) this.#arrange(checkpoint);
+    if (this.#arrivedFrom.length > this.count) this.#arrange(checkpoint);
   }
 
   #arrange(checkpoint: () => void): void {
     const { tables } = this;
-    const { ids, origins } = this.#arrived;
+    const { ids } = this.#arrivals;
     checkpoint();
     this.#byName = undefined;
-    const order = ids.map((_, arrival) => arrival).sort((a, b) => (ids[a]! < ids[b]! ? -1 : 1));
-    const sortedOrigins = new Int32Array(order).map((arrival) => origins[arrival]!);
+    const order = orderOfTexts(ids);
+    checkpoint();
+    const sortedOrigins = rowsAt(this.#arrivedFrom, order);
     this.#origins = sortedOrigins;
-    this.ids = order.map((arrival) => ids[arrival]!);
-    this.#assetAt = new Int32Array(this.count);
-    for (let asset = 0; asset < this.count; asset++) this.#assetAt[order[asset]!] = asset;
+    const sortedIds = ids.slice();
+    this.#assetAt = new Int32Array(ids.length);
+    for (let asset = 0; asset < ids.length; asset++) {
+      sortedIds[asset] = ids[order[asset]!]!;
+      this.#assetAt[order[asset]!] = asset;
+    }
+    this.ids = sortedIds;
     this.ownFields = this.#stack.ownFields((asset) => sortedOrigins[asset]!);
 
     for (const field of NUMBER_FIELDS.filter((each) => tables.some(({ numbers }) => numbers[each]))) {
@@ -91,7 +97,7 @@ export class Register {
     }
     for (const field of TEXT_FIELDS.filter((each) => tables.some(({ texts }) => texts[each]))) {
       const columns = tables.map(({ texts }) => texts[field]);
-      this.texts[field] = this.#stack.texts(sortedOrigins, columns);
+      this.texts[field] = this.#stack.texts(field, sortedOrigins, columns);
     }
   }
 
@@ -104,7 +110,13 @@ export class Register {
   }
 
   text(field: TextField, asset: number): string | undefined {
-    return this.texts[field]?.[asset] || undefined;
+    return this.texts[field]?.at(asset) || undefined;
+  }
+
+  /** The values that a field takes, in the order of the first asset with each. */
+  distinct(field: TextField): Set<string> {
+    const column = this.texts[field];
+    return new Set(Array.from(new Set(column?.codes), (code) => column!.values[code]!));
   }
 
   /** The register's row for one of a unit's compartments, such as "LTC". */
@@ -151,6 +163,7 @@ export class Register {
   /** The asset that a row of another table refers to. `assetClass` is what that table is about, if it says. */
   referredTo(reference: string, assetClass: AssetClass | undefined): number | undefined {
     const found = this.withId(reference) ?? onlyOne(this.named(reference));
+    if (this.sharedIds.size === 0) return found;
     const id = found === undefined ? "" : this.ids[found]!;
     return (assetClass && this.sharedIds.has(id) ? this.withId(`${assetClass}:${id}`) : undefined) ?? found;
   }
@@ -172,8 +185,8 @@ export class Register {
     return own && theirs && own !== theirs ? own : undefined;
   }
 
-  #gather(): Merge[] {
-    const { ids, origins } = this.#arrived;
+  #gather(checkpoint: () => void): Merge[] {
+    const [{ ids }, origins] = [this.#arrivals, this.#arrivedFrom];
     const merges: Merge[] = [];
     const stack = this.#stack;
     const arrived = this.#arrivals;
@@ -185,19 +198,19 @@ export class Register {
       const sharedBefore = this.sharedIds.size;
       const order = table.compartments && mainTanksFirst(table.compartments);
       for (let turn = 0; turn < source.rows; turn++) {
+        if (turn % 8192 === 0) checkpoint();
         const row = order ? order[turn]! : turn;
         if (!source.isIn(row)) continue;
         let id = table.ids?.at(row) ?? `${rowPrefix}${row + 1}`;
         // Within one file "007" and "7" are two assets; from a later file, either is the one already known.
         const loose = before > 0 ? arrived.find(id) : undefined;
-        let known = loose !== undefined && loose < before ? loose : arrived.exactly(id);
+        let known = loose !== undefined && loose < before ? loose : arrived.admit(id);
         const otherClass = known === undefined ? undefined : this.#otherClass(table, row, origins[known]!);
         if (otherClass) {
           id = this.setApart(ids[known!]!, otherClass);
-          known = arrived.exactly(id);
+          known = arrived.admit(id);
         }
         if (known === undefined) {
-          arrived.set(id, ids.push(id) - 1);
           origins.push(stack.originOf(tableIndex, row));
           continue;
         }

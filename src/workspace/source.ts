@@ -23,8 +23,8 @@ function usedCodes(codes: Uint32Array, count: number, leftOut: Uint8Array): Uint
 }
 
 function byRow(codes: Uint32Array, numbers: Float64Array, leftOut: Uint8Array): Float64Array {
-  const result = new Float64Array(codes.length).fill(Number.NaN);
-  for (let row = 0; row < codes.length; row++) if (!leftOut[row]) result[row] = numbers[codes[row]!]!;
+  const result = new Float64Array(codes.length);
+  for (let row = 0; row < codes.length; row++) result[row] = leftOut[row] ? Number.NaN : numbers[codes[row]!]!;
   return result;
 }
 
@@ -43,14 +43,17 @@ export class Source<K extends Kind = Kind> {
     readonly table: Table,
     readonly report: Report,
     readonly asOf: Day,
+    readonly checkpoint: () => void = () => undefined,
   ) {
     this.entry = report.entry;
     this.rows = table.lines.length;
     this.#leftOut = new Uint8Array(this.rows);
-    this.ownFields = new Map(table.columns.map((column) => [column.header, columnField(column, this.entry, asOf)]));
+    this.ownFields = new Map(
+      table.columns.map((column) => [column.header, columnField(column, this.entry, asOf, checkpoint)]),
+    );
 
     const settled = this.#configuredColumns();
-    for (const [field, column] of [...settled, ...matchColumns(table.columns, kind, settled)]) {
+    for (const [field, column] of [...settled, ...matchColumns(table.columns, kind, settled, checkpoint)]) {
       if (column) this.#mapped.set(field, column);
     }
     // A log's table is only its opening rows, and it applies "where" itself to the whole.
@@ -87,6 +90,7 @@ export class Source<K extends Kind = Kind> {
 
   /** The field's column with its default filled in, if it has either. */
   column(field: FieldOf<K>): Column | undefined {
+    this.checkpoint();
     const column = this.#mapped.get(field);
     const fallback = this.entry.defaults?.[field];
     if (fallback === undefined) return column;
@@ -129,29 +133,44 @@ export class Source<K extends Kind = Kind> {
     this.report.skip(reason, this.table.lines[row]!);
   }
 
-  /** Parses each distinct value of the rows that are in. The result is indexed as `column.values` is. */
+  /** Visits each distinct value of the rows that are in, with its index in `column.values`. */
+  eachValue(column: Column, visit: (cell: string, code: number) => void): void {
+    const { values } = column;
+    const isUsed = usedCodes(column.codes, values.length, this.#leftOut);
+    for (let code = 0; code < values.length; code++) {
+      if (code % 8192 === 0) this.checkpoint();
+      if (isUsed[code] && values[code] !== "") visit(values[code]!, code);
+    }
+  }
+
+  /** Parses each of those. The result is indexed as `column.values` is. */
   parseEach<T>(column: Column, parse: (cell: string) => T | undefined): (T | undefined)[] {
-    const isUsed = usedCodes(column.codes, column.values.length, this.#leftOut);
-    return column.values.map((cell, code) => (isUsed[code] && cell !== "" ? parse(cell) : undefined));
+    const parsed = new Array<T | undefined>(column.values.length).fill(undefined);
+    this.eachValue(column, (cell, code) => {
+      parsed[code] = parse(cell);
+    });
+    return parsed;
   }
 
   /** Spreads the distinct values over the rows, and reports the filled cells that gave NaN. Null is a known blank. */
-  spread(column: Column, values: readonly (number | null)[], expected: string): Float64Array {
+  spread(column: Column, values: ArrayLike<number | null>, expected: string): Float64Array {
     const { values: cells, codes } = column;
     const numbers = new Float64Array(values.length);
-    const badCodes = new Set<number>();
-    values.forEach((value, code) => {
-      numbers[code] = value ?? Number.NaN;
-      if (Number.isNaN(value) && cells[code] !== "" && !NOT_KNOWN.test(cells[code]!)) badCodes.add(code);
-    });
-    if (badCodes.size > 0) this.#reportUnused(column, badCodes, expected);
+    let isBad: Uint8Array | undefined;
+    for (let code = 0; code < values.length; code++) {
+      numbers[code] = values[code] ?? Number.NaN;
+      if (!Number.isNaN(values[code]) || cells[code] === "" || NOT_KNOWN.test(cells[code]!)) continue;
+      isBad ??= new Uint8Array(values.length);
+      isBad[code] = 1;
+    }
+    if (isBad) this.#reportUnused(column, isBad, expected);
     return byRow(codes, numbers, this.#leftOut);
   }
 
-  #reportUnused(column: Column, badCodes: ReadonlySet<number>, expected: string): void {
+  #reportUnused(column: Column, isBad: Uint8Array, expected: string): void {
     const { codes } = column;
     const badRows: number[] = [];
-    for (let row = 0; row < codes.length; row++) if (badCodes.has(codes[row]!) && this.isIn(row)) badRows.push(row);
+    for (let row = 0; row < codes.length; row++) if (isBad[codes[row]!] && this.isIn(row)) badRows.push(row);
     if (badRows.length === 0) return;
 
     const examples = [...new Set(badRows.slice(0, 1000).map((row) => quote(column.at(row))))].slice(0, 3).join(", ");

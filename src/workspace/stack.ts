@@ -1,7 +1,7 @@
 /** The tables of one kind, one above the other, so that a single number names any row of any of them. */
 import { known } from "./known.js";
 import type { Source } from "./source.js";
-import type { Column } from "./table/column.js";
+import { Column } from "./table/column.js";
 import type { Field } from "./where.js";
 
 const END = -1;
@@ -54,27 +54,50 @@ export class Stack {
 
   /** For each record, the first number that its rows give. `columns` has an entry for each source. */
   numbers(firsts: Int32Array, columns: readonly (Float64Array | undefined)[]): Float64Array {
+    const stacked = this.#stackedNumbers(columns);
     const values = new Float64Array(firsts.length);
-    for (let record = 0; record < firsts.length; record++) {
-      let value = Number.NaN;
-      for (let origin = firsts[record]!; origin !== END && Number.isNaN(value); origin = this.#next[origin]!) {
-        const column = columns[this.sourceIndexOf(origin)];
-        if (column) value = column[this.rowOf(origin)]!;
-      }
-      values[record] = value;
-    }
+    // Records are in another order than their rows, and only a loop this plain lets the reads from memory overlap.
+    for (let record = 0; record < firsts.length; record++)
+      values[record] = firsts[record] === END ? Number.NaN : stacked[firsts[record]!]!;
+    if (this.#last.size > 0) this.#fillGaps(firsts, values, stacked, Number.isNaN);
     return values;
   }
 
+  #stackedNumbers(columns: readonly (Float64Array | undefined)[]): Float64Array {
+    if (columns.length === 1 && columns[0]) return columns[0];
+    const stacked = new Float64Array(this.#next.length).fill(Number.NaN);
+    for (const [index, column] of columns.entries()) if (column) stacked.set(column, this.#offsets[index]);
+    return stacked;
+  }
+
   /** The same for text, where "" is none. */
-  texts(firsts: Int32Array, columns: readonly (Column | undefined)[]): string[] {
-    const values = new Array<string>(firsts.length).fill("");
-    for (let record = 0; record < firsts.length; record++) {
-      for (let origin = firsts[record]!; origin !== END && values[record] === ""; origin = this.#next[origin]!) {
-        values[record] = columns[this.sourceIndexOf(origin)]?.at(this.rowOf(origin)) ?? "";
-      }
+  texts(header: string, firsts: Int32Array, columns: readonly (Column | undefined)[]): Column {
+    const values = [""];
+    const stacked = new Uint32Array(this.#next.length);
+    for (const [index, column] of columns.entries()) {
+      if (!column) continue;
+      const [{ codes }, offset, firstCode] = [column, this.#offsets[index]!, values.length];
+      for (let row = 0; row < codes.length; row++) stacked[offset + row] = firstCode + codes[row]!;
+      for (const value of column.values) values.push(value);
     }
-    return values;
+    const codes = new Uint32Array(firsts.length);
+    for (let record = 0; record < firsts.length; record++)
+      codes[record] = firsts[record] === END ? 0 : stacked[firsts[record]!]!;
+    if (this.#last.size > 0) this.#fillGaps(firsts, codes, stacked, (code) => values[code] === "");
+    return new Column(header, values, codes);
+  }
+
+  /** Takes from a record's later rows what its first lacks. */
+  #fillGaps<Values extends Float64Array | Uint32Array>(
+    firsts: Int32Array,
+    values: Values,
+    stacked: Values,
+    isGap: (value: number) => boolean,
+  ): void {
+    for (let record = 0; record < firsts.length; record++) {
+      for (let origin = firsts[record]!; origin !== END && isGap(values[record]!); origin = this.#next[origin]!)
+        values[record] = stacked[origin]!;
+    }
   }
 
   /** The files' own columns by header, for records whose first row `originOf` gives. */
@@ -96,6 +119,18 @@ export class Stack {
         },
       };
     };
-    return new Map([...partsByHeader].map(([header, parts]) => [header, fieldFor(parts)]));
+    /** With one source and no merged rows, an origin is a row. */
+    const plainFieldFor = (part: Field): Field => ({
+      cell: (record) => (originOf(record) === END ? null : part.cell(originOf(record))),
+      scale() {
+        const scale = part.scale?.();
+        const at = (record: number): number => (originOf(record) === END ? Number.NaN : scale!.at(originOf(record)));
+        return scale && { isDate: scale.isDate, at };
+      },
+    });
+    const isPlain = this.sources.length === 1 && this.#last.size === 0;
+    return new Map(
+      [...partsByHeader].map(([header, parts]) => [header, isPlain ? plainFieldFor(parts.get(0)!) : fieldFor(parts)]),
+    );
   }
 }

@@ -1,5 +1,6 @@
 /** Filtering and sorting by any named field, for whatever can name its fields. */
 import { dayOf, dayOfIso, yearOf } from "../domain/calendar.js";
+import { orderOfNumbers, orderOfTexts, positions, rowsAt, those } from "../domain/ordering.js";
 import { didYouMean, quote, ToolError } from "../registry/errors.js";
 import type { Condition, Scalar, Where } from "./settings-schema.js";
 
@@ -108,17 +109,21 @@ export function compileWhere(fields: Fields, where: Where): (row: number) => boo
   const tests = Object.entries(where).flatMap(([name, condition]) =>
     condition === undefined ? [] : testsFor(fieldNamed(fields, name), name, condition),
   );
-  return (row) => tests.every((test) => test(row));
+  return tests.reduce((earlier, test) => (row) => earlier(row) && test(row), tests.shift() ?? (() => true));
 }
 
 /** Says which condition nothing meets, and what that column does hold. */
-export function explainNoMatch(fields: Fields, where: Where, rows: ArrayLike<number>): string {
-  const all = Array.from(rows);
+export function explainNoMatch(fields: Fields, where: Where, rows: ArrayLike<number>, checkpoint?: () => void): string {
+  const all = Int32Array.from(rows);
   for (const [name, condition] of Object.entries(where)) {
-    if (all.some(compileWhere(fields, { [name]: condition }))) continue;
+    if (those(all, compileWhere(fields, { [name]: condition }), checkpoint).length > 0) continue;
     const field = fieldNamed(fields, name);
     const counts = new Map<Cell, number>();
-    for (const row of all) counts.set(field.cell(row), (counts.get(field.cell(row)) ?? 0) + 1);
+    for (let at = 0; at < all.length; at++) {
+      if (at % 8192 === 0) checkpoint?.();
+      const cell = field.cell(all[at]!);
+      counts.set(cell, (counts.get(cell) ?? 0) + 1);
+    }
     const commonest = [...counts]
       .sort((a, b) => b[1] - a[1])
       .slice(0, 12)
@@ -128,21 +133,36 @@ export function explainNoMatch(fields: Fields, where: Where, rows: ArrayLike<num
   return "Each condition in where matches something, but nothing matches them all.";
 }
 
+function orderOfCells(cells: readonly Cell[]): Int32Array {
+  if (cells.every((cell) => typeof cell === "string")) return orderOfTexts(cells);
+  if (cells.every((cell) => typeof cell !== "string")) return orderOfNumbers(Float64Array.from(cells, Number));
+  return positions(cells.length).sort((a, b) => (cells[a] === cells[b] ? a - b : cells[a]! < cells[b]! ? -1 : 1));
+}
+
 /** Sorts by "field" or "-field". Rows without a value go last, and ties keep their order. */
-export function sortRows(fields: Fields, sort: string, rows: Int32Array): Int32Array {
+export function sortRows(fields: Fields, sort: string, rows: Int32Array, checkpoint?: () => void): Int32Array {
   const [, minus, name = "", direction] = /^(-?)(.*?)(?:[ :](asc|desc))?$/is.exec(sort.trim())!;
-  const sign = minus || direction?.toLowerCase() === "desc" ? -1 : 1;
+  const isFalling = minus !== "" || direction?.toLowerCase() === "desc";
   const field = fieldNamed(fields, name);
   const scale = field.scale?.();
-  const keys = Array.from(rows, (row) => {
+  const numbers = new Float64Array(scale ? rows.length : 0);
+  const cells: Cell[] = [];
+  const keyed = new Int32Array(rows.length);
+  const sorted = new Int32Array(rows.length);
+  let [count, blanks] = [0, 0];
+  // Sorting the rows backwards and turning the result round leaves ties in their order.
+  for (let at = 0; at < rows.length; at++) {
+    if (at % 8192 === 0) checkpoint?.();
+    const row = rows[isFalling ? rows.length - 1 - at : at]!;
     const key = scale ? scale.at(row) : field.cell(row);
-    return Number.isNaN(key) ? null : key;
-  });
-  const order = Int32Array.from(rows.keys()).sort((a, b) => {
-    const [first = null, second = null] = [keys[a], keys[b]];
-    if (first === second) return a - b;
-    if (first === null || second === null) return first === null ? 1 : -1;
-    return first < second ? -sign : sign;
-  });
-  return order.map((position) => rows[position]!);
+    if (key === null || Number.isNaN(key)) sorted[rows.length - ++blanks] = row;
+    else {
+      if (scale) numbers[count] = key as number;
+      else cells.push(key);
+      keyed[count++] = row;
+    }
+  }
+  sorted.set(rowsAt(keyed, scale ? orderOfNumbers(numbers.subarray(0, count)) : orderOfCells(cells)));
+  (isFalling ? sorted.subarray(0, count) : sorted.subarray(count)).reverse();
+  return sorted;
 }

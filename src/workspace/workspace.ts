@@ -58,8 +58,10 @@ export interface Workspace {
   /** Oldest first. */
   lifeLabelsOf(asset: number): readonly LifeLabel[];
   failureModes: readonly FailureModeRow[];
-  /** Fits, rankings and plans made from these files. They go when the files change. */
+  /** Rankings and plans made from these files. They go when the files change. */
   memo: Memo;
+  /** Throws if the call that is now using the workspace has been cancelled. */
+  checkpoint(): void;
 }
 
 /** One bad file must not take the others down. */
@@ -76,8 +78,12 @@ function isolated<T>(report: Report, read: () => T | undefined): T[] {
 
 function recordsOf<Row extends { row: number }>(tables: readonly { source: Source; rows: Row[] }[]): Records<Row> {
   const stack = new Stack(tables.map(({ source }) => source));
-  const origins = tables.flatMap(({ rows }, index) => rows.map(({ row }) => stack.originOf(index, row)));
-  return { rows: tables.flatMap(({ rows }) => rows), ownFields: stack.ownFields((record) => origins[record]!) };
+  const all: Row[] = [];
+  const origins: number[] = [];
+  for (const [index, { rows }] of tables.entries()) {
+    for (const each of rows) origins[all.push(each) - 1] = stack.originOf(index, each.row);
+  }
+  return { rows: all, ownFields: stack.ownFields((record) => origins[record]!) };
 }
 
 export async function buildWorkspace(
@@ -88,7 +94,7 @@ export async function buildWorkspace(
 ): Promise<Omit<Workspace, "version">> {
   const { checkpoint } = monitor;
   monitor.progress("Joining the tables");
-  const sources = files.flatMap((file) => isolated(file.report, () => openSource(file, dayOfIso(asOf))));
+  const sources = files.flatMap((file) => isolated(file.report, () => openSource(file, dayOfIso(asOf), checkpoint)));
   const readEach = <K extends Kind, T>(kind: K, read: (source: Source<K>) => T): T[] =>
     sources.flatMap((source) => {
       checkpoint();
@@ -133,6 +139,7 @@ export async function buildWorkspace(
 
   for (const source of sources) {
     if (source.report.status === "unread") continue;
+    checkpoint();
     suggestColumns(source);
     warnOfUnusedColumns(source, failures.rows.length > 0);
   }
@@ -152,13 +159,14 @@ export async function buildWorkspace(
     hasTransformers: register.ids.some((_, asset) => typing(asset).assetClass === "transformer"),
     failures,
     options,
-    optionsOf: (asset) => optionsByAsset.get(asset),
+    optionsOf: (asset) => (optionsByAsset.size > 0 ? optionsByAsset.get(asset) : undefined),
     borrowedLocation: borrowedLocations(register, failureTables),
     samples,
     samplesOf: (asset) => samplesByAsset.get(asset) ?? [],
     seriesOf: (asset) => seriesByAsset.get(asset) ?? [],
     lifeLabelsOf: (asset) => labelsByAsset.get(asset) ?? [],
     failureModes,
-    memo: new Memo(),
+    memo: new Memo(16),
+    checkpoint,
   };
 }

@@ -1,5 +1,6 @@
 /** Gathers what a report says from a plan, if there is one, and the files as they are now. */
 
+import { orderOfNumbers, rowsAt, those } from "../../domain/ordering.js";
 import type { ToolContext } from "../../registry/tool.js";
 import type { Exposure } from "../../views/charts/matrix.js";
 import type { Work } from "../../views/pictures/plan.js";
@@ -8,7 +9,7 @@ import type { Where } from "../../workspace/settings-schema.js";
 import type { Monitor } from "../../workspace/table/input.js";
 import { RiskTally } from "../caveats.js";
 import { type Choice, type Inventory, openInventory } from "../inventory.js";
-import { chanceWithin, failuresWithin, openPortfolio, type Portfolio } from "../portfolio.js";
+import { openPortfolio, type Portfolio } from "../portfolio.js";
 import { riskFields, riskRow } from "../risks.js";
 import { gatherEvidence, orWhyNot } from "./evidence.js";
 import { gatherFleet } from "./fleet.js";
@@ -60,26 +61,24 @@ function risksOf(
   work: readonly Work[],
   monitor: Monitor,
 ): Omit<Risks, "exposures"> & { exposures: (Exposure & { index: number })[]; tally: RiskTally } {
+  const { appraisal, inventory } = portfolio;
   const funded = new Set(work.map(({ asset_id: id }) => id));
-  const tally = new RiskTally(portfolio);
-  const exposures: (Exposure & { index: number })[] = [];
-  let yearlyFailures = 0;
-  portfolio.assessEach(assets, monitor, (assessment, index) => {
-    tally.add(assessment, index);
-    const failures = failuresWithin(assessment, 1);
-    if (failures === undefined) return;
-    yearlyFailures += failures;
-    const { failureCost } = assessment.valuation;
-    const isFunded = funded.has(portfolio.inventory.workspace.register.ids[index]!);
-    exposures.push({
+  const tally = new RiskTally(portfolio, assets);
+  const failuresOf = (index: number): number => appraisal.failuresWithin(index, 1);
+  const riskOf = (index: number): number => failuresOf(index) * appraisal.failureCost[index]!;
+  const assessed = those(assets, (index) => !Number.isNaN(failuresOf(index)));
+  const yearlyFailures = assessed.reduce((sum, index) => sum + failuresOf(index), 0);
+  const ranked = rowsAt(assessed, orderOfNumbers(new Float64Array(assessed).map((index) => -riskOf(index))));
+  const exposures = Array.from(ranked, (index, rank) => {
+    if (rank % 4096 === 0) monitor.checkpoint();
+    return {
       index,
-      chance: chanceWithin(assessment, 1)!,
-      failureCost,
-      risk: failures * failureCost,
-      isFunded,
-    });
+      chance: appraisal.chanceWithin(index, 1),
+      failureCost: appraisal.failureCost[index]!,
+      risk: riskOf(index),
+      isFunded: funded.has(inventory.workspace.register.ids[index]!),
+    };
   });
-  exposures.sort((a, b) => b.risk - a.risk || a.index - b.index);
   const top = exposures
     .slice(0, TOP_RISKS)
     .map(({ index, isFunded }) => ({ ...riskRow(portfolio, index, 1), isFunded }));

@@ -1,4 +1,5 @@
 /** The multiple-choice knapsack, solved exactly: at most one item from each group, within a budget, for the most value. */
+import { rowsAt } from "../ordering.js";
 import { type SearchLimits, searchCore } from "./core-search.js";
 import { type Frontier, frontierOf, type KnapsackProblem, relax } from "./relaxation.js";
 
@@ -38,14 +39,19 @@ export function solveKnapsack(
   limits: Partial<SearchLimits> = {},
 ): KnapsackSolution | undefined {
   const frontier = frontierOf(problem);
+  limits.checkpoint?.();
   const relaxation = relax(frontier, usableBudget(frontier, problem.budget));
   if (!relaxation) return undefined;
+  limits.checkpoint?.();
 
   const { choice, shortfall } = searchCore(frontier, relaxation, { ...DEFAULT_LIMITS, ...limits });
-  const cost = choice.reduce((sum, position) => sum + frontier.cost[position]!, 0);
-  const value = choice.reduce((sum, position) => sum + frontier.value[position]!, 0);
+  let [cost, value] = [0, 0];
+  for (let group = 0; group < choice.length; group++) {
+    cost += frontier.cost[choice[group]!]!;
+    value += frontier.value[choice[group]!]!;
+  }
   const upperBound = value + shortfall;
   const gap = shortfall === 0 ? 0 : shortfall / Math.max(Math.abs(upperBound), Math.abs(value));
-  const chosen = choice.map((position) => frontier.item[position]!);
+  const chosen = rowsAt(frontier.item, choice);
   return { chosen, cost, value, upperBound, gap, optimal: gap <= OPTIMAL_GAP, price: relaxation.price };
 }

@@ -1,4 +1,5 @@
 /** The linear relaxation of the multiple-choice knapsack: an upper bound, the price of money and a first plan. */
+import { positions, rowsAt, those } from "../ordering.js";
 
 export interface KnapsackProblem {
   /** Group g holds the items from `groupStart[g]` up to `groupStart[g + 1]`. At most one of them is chosen. */
@@ -62,16 +63,17 @@ export function frontierOf({ groupStart, cost, value, budget, required }: Knapsa
     value: new Float64Array(room),
   };
   const affordable = new Int32Array(cost.length);
+  const mayBeRequired = required !== undefined && required.size > 0;
   let size = 0;
   for (let group = 0; group < groups; group++) {
     let count = 0;
     for (let item = groupStart[group]!; item < groupStart[group + 1]!; item++) {
       if (cost[item]! <= budget) affordable[count++] = item;
     }
-    sortByCost(affordable, count, cost);
+    if (count > 1) sortByCost(affordable, count, cost);
 
     const first = size;
-    if (!required?.has(group)) {
+    if (!(mayBeRequired && required.has(group))) {
       frontier.group[size] = group;
       frontier.item[size++] = NOTHING;
     }
@@ -93,15 +95,45 @@ export function frontierOf({ groupStart, cost, value, budget, required }: Knapsa
  * Steepest first, and among equals in order of position. A first call runs before V8 has compiled anything, when a
  * comparator is slow, so the built-in numeric sort does nearly all the work, on keys of a rough slope and a position.
  */
-function steepestFirst(steps: number[], slope: Float64Array): number[] {
-  const roughBits = new Uint32Array(new Float32Array(slope).buffer);
+function steepestFirst(steps: Int32Array, slope: Float64Array): number[] {
+  const rough = new Float32Array(steps.length);
+  for (let at = 0; at < steps.length; at++) rough[at] = slope[steps[at]!]!;
+  const roughBits = new Uint32Array(rough.buffer);
   const keys = new Float64Array(steps.length);
   const span = slope.length;
   // A positive float's bits rise with it. Dropping the last eight leaves a key room for any position.
-  for (let at = 0; at < keys.length; at++) keys[at] = (~roughBits[steps[at]!]! >>> 8) * span + steps[at]!;
+  for (let at = 0; at < keys.length; at++) keys[at] = (~roughBits[at]! >>> 8) * span + steps[at]!;
   keys.sort();
-  for (let at = 0; at < keys.length; at++) steps[at] = (keys[at]! % span) | 0;
-  return steps.sort((a, b) => slope[b]! - slope[a]! || a - b);
+  const ordered: number[] = [];
+  for (let at = 0; at < keys.length; at++) ordered.push((keys[at]! % span) | 0);
+  return ordered.sort((a, b) => slope[b]! - slope[a]! || a - b);
+}
+
+/** With more steps than this, it pays to sort only those that the budget can reach. */
+const MANY_STEPS = 20_000;
+const SAMPLED_STEPS = 4000;
+
+/** A slope such that the steeper steps probably cost well over `budget`, going by a sample. */
+function likelyFloor(
+  steps: Int32Array,
+  slope: Float64Array,
+  extraOf: (step: number) => number,
+  budget: number,
+): number {
+  const stride = Math.floor(steps.length / SAMPLED_STEPS);
+  const sample = steepestFirst(
+    rowsAt(
+      steps,
+      positions(SAMPLED_STEPS).map((nth) => nth * stride),
+    ),
+    slope,
+  );
+  let cost = 0;
+  for (let at = 0; at < sample.length; at++) {
+    cost += stride * extraOf(sample[at]!);
+    if (at >= 20 && cost > 2 * budget) return slope[sample[at]!]!;
+  }
+  return -Infinity;
 }
 
 /** Walks the steps of each group's upper convex hull, best value for money first. Undefined if no plan fits. */
@@ -112,7 +144,8 @@ export function relax(
   // A step is named by the position that it arrives at.
   const slope = new Float64Array(start[groups]!);
   const origin = new Int32Array(slope.length);
-  const steps: number[] = [];
+  const hull = new Int32Array(slope.length);
+  let size = 0;
   const choice = start.slice(0, groups);
   let left = budget;
   for (let group = 0; group < groups; group++) {
@@ -125,28 +158,39 @@ export function relax(
       let from = to - 1;
       let rise = (value[to]! - value[from]!) / (cost[to]! - cost[from]!);
       while (rise > slope[from]!) {
-        steps.pop();
+        size--;
         from = origin[from]!;
         rise = (value[to]! - value[from]!) / (cost[to]! - cost[from]!);
       }
       slope[to] = rise;
       origin[to] = from;
-      steps.push(to);
+      hull[size++] = to;
     }
   }
   if (left < 0) return undefined;
 
   let atBreak: Omit<Relaxation, "greedy"> | undefined;
-  const ordered = steepestFirst(steps, slope);
-  for (let at = 0; at < ordered.length; at++) {
-    const to = ordered[at]!;
-    const from = origin[to]!;
-    if (choice[groupOf[to]!] !== from) continue;
-    const extra = cost[to]! - cost[from]!;
-    if (extra <= left) {
-      left -= extra;
-      choice[groupOf[to]!] = to;
-    } else atBreak ??= { price: slope[to]!, base: choice.slice(), slack: left };
+  const extraOf = (to: number): number => cost[to]! - cost[origin[to]!]!;
+  const walk = (some: Int32Array): void => {
+    const ordered = steepestFirst(some, slope);
+    for (let at = 0; at < ordered.length; at++) {
+      const to = ordered[at]!;
+      const from = origin[to]!;
+      if (choice[groupOf[to]!] !== from) continue;
+      const extra = cost[to]! - cost[from]!;
+      if (extra <= left) {
+        left -= extra;
+        choice[groupOf[to]!] = to;
+      } else atBreak ??= { price: slope[to]!, base: choice.slice(), slack: left };
+    }
+  };
+  const steps = hull.subarray(0, size);
+  if (size <= MANY_STEPS) walk(steps);
+  else {
+    const floor = likelyFloor(steps, slope, extraOf, left);
+    walk(those(steps, (to) => slope[to]! >= floor));
+    // Past the break, a step that costs more than is left can never be taken.
+    walk(those(steps, (to) => slope[to]! < floor && (!atBreak || extraOf(to) <= left)));
   }
   return { ...(atBreak ?? { price: 0, base: choice, slack: left }), greedy: choice };
 }

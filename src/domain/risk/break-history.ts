@@ -17,6 +17,7 @@ const RECENT_YEARS = 30;
 class Tally {
   failures = 0;
   exposure = 0;
+  #rate: number | undefined;
   readonly children = new Map<string | number | undefined, Tally>();
 
   constructor(private readonly parent?: Tally) {}
@@ -40,8 +41,10 @@ class Tally {
     return (this.failures + PSEUDO_FAILURES) / (this.exposure + PSEUDO_FAILURES / rate);
   }
 
+  /** Not to be read until every asset has been added. */
   get rate(): number {
-    return this.parent ? this.shrunkToward(this.parent.rate) : this.failures / this.exposure;
+    this.#rate ??= this.parent ? this.shrunkToward(this.parent.rate) : this.failures / this.exposure;
+    return this.#rate;
   }
 }
 
@@ -62,17 +65,26 @@ export function updatedRate(priorRate: number, shape: number, failures: number, 
  * The shape that maximises the negative binomial likelihood of the counts, by golden-section search on its logarithm.
  * A standard normal prior on that logarithm steadies short records, and is swamped by long ones.
  */
-export function fitShape(counts: readonly number[], means: readonly number[], checkpoint: () => void): number {
+export function fitShape(counts: ArrayLike<number>, means: ArrayLike<number>, checkpoint: () => void): number {
   const logPosterior = (logShape: number): number => {
     checkpoint();
     const a = Math.exp(logShape);
     let sum = -(logShape * logShape) / 2;
+    // Most assets have never failed. Multiplying their terms takes one logarithm for thousands of them.
+    let product = 1;
     for (let i = 0; i < counts.length; i++) {
       const n = counts[i]!;
+      if (n === 0) {
+        product *= 1 + means[i]! / a;
+        if (product < 1e100) continue;
+        sum -= a * Math.log(product);
+        product = 1;
+        continue;
+      }
       sum -= (a + n) * Math.log1p(means[i]! / a);
       for (let j = 1; j < n; j++) sum += Math.log1p(j / a);
     }
-    return sum;
+    return sum - a * Math.log(product);
   };
   const golden = (Math.sqrt(5) - 1) / 2;
   let [outer, far] = [-4, 4];
@@ -138,7 +150,8 @@ export function fitBreakHistory(fleet: Fleet, evidence: Evidence): Map<string, F
   const fits = new Map<string, FamilyFit>();
   for (const [name, { all, recent, defaultWhenNew, cohorts, counts, exposures }] of families) {
     if (all.failures === 0) continue;
-    const means = exposures.map((exposure, i) => exposure * cohorts[i]!.rate);
+    const means = new Float64Array(exposures);
+    for (let i = 0; i < means.length; i++) means[i]! *= cohorts[i]!.rate;
     fits.set(name, familyFit(all, recent.shrunkToward(defaultWhenNew), fitShape(counts, means, evidence.checkpoint)));
   }
   return fits;

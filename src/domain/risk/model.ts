@@ -41,9 +41,16 @@ export interface HealthOutlook {
   ifNew(years: number): number;
 }
 
+interface BreakFits {
+  period: RecordPeriod | undefined;
+  fits: ReadonlyMap<string, FamilyFit>;
+}
+
 export interface RiskModelOptions {
   checkpoint?(): void;
   healthOf?(index: number): HealthOutlook | undefined;
+  /** May answer from memory: on one fleet, equal keys give equal fits. */
+  breakFits?(key: string, fit: () => BreakFits): BreakFits;
 }
 
 /** An asset's place on its fleet's curve: its age, as moved by its condition and any rehabilitation. */
@@ -76,7 +83,9 @@ export class RiskModel {
   readonly fits: ReadonlyMap<string, FamilyFit>;
   readonly lives: ReadonlyMap<string, FamilyLives>;
   readonly valuationOf: (asset: Asset) => Valuation;
-  readonly #growth: Ageing;
+  /** The curve that every rate fitted to break history follows. */
+  readonly growth: Ageing;
+  readonly #checkpoint: () => void;
   readonly #conditionByLifeUsed: [number, number][];
   #calibrations: Map<string, number> | undefined;
   readonly #newAgeingByLife = new Map<number, Ageing>();
@@ -86,21 +95,33 @@ export class RiskModel {
     readonly assumptions: Assumptions,
     private readonly options: RiskModelOptions = {},
   ) {
-    const { checkpoint = () => undefined } = options;
+    const { checkpoint = () => undefined, breakFits = (_key, fit) => fit() } = options;
+    this.#checkpoint = checkpoint;
     this.asOf = dayOfIso(assumptions.as_of);
     this.valuationOf = valuer(assumptions);
-    this.#growth = exponentialAgeing(assumptions.break_growth, assumptions.discount_rate);
+    this.growth = exponentialAgeing(assumptions.break_growth, assumptions.discount_rate);
     this.#conditionByLifeUsed = assumptions.life_used_by_condition.map(([condition, used]) => [used, condition]);
-    this.period = recordPeriod(fleet, assumptions);
-    this.fits = this.period
-      ? fitBreakHistory(fleet, {
-          historyOf: (asset, index) => this.#historyOf(asset, index),
-          valuationOf: this.valuationOf,
-          recordsEnd: this.period.to,
-          checkpoint,
-        })
-      : new Map();
+    const { as_of, records_from, records_to, overrides } = assumptions;
+    const ownRates = overrides.filter((override) => "failure_rate_at_end_of_life" in override);
+    const { period, fits } = breakFits(JSON.stringify([as_of, records_from, records_to, ownRates]), () =>
+      this.#fitBreaks(),
+    );
+    this.period = period;
+    this.fits = fits;
     this.lives = fitFleetLives(fleet, assumptions, checkpoint);
+  }
+
+  #fitBreaks(): BreakFits {
+    const { fleet, assumptions, valuationOf } = this;
+    const period = recordPeriod(fleet, assumptions);
+    if (!period) return { period, fits: new Map() };
+    const fits = fitBreakHistory(fleet, {
+      historyOf: (asset, index) => historyOf(asset, fleet.failureDays(index), period, assumptions),
+      valuationOf,
+      recordsEnd: period.to,
+      checkpoint: this.#checkpoint,
+    });
+    return { period, fits };
   }
 
   assess(index: number): Assessment {
@@ -171,6 +192,7 @@ export class RiskModel {
     if (!this.#calibrations) {
       const sums = new Map<string, { observed: number; expected: number }>();
       for (let index = 0; index < this.fleet.count; index++) {
+        if (index % 4096 === 0) this.#checkpoint();
         const asset = this.fleet.asset(index);
         const { lifeYears, endOfLifeRate, extent } = this.valuationOf(asset);
         const lifeUsed = this.lifeUsed(asset, lifeYears);
@@ -198,8 +220,8 @@ export class RiskModel {
     const rate = updatedRate(fit.cohortRate(asset), fit.shape, history.weightedFailures, extent * history.years);
     return {
       model: "break_history",
-      asItIs: { scale: rate * extent, ageing: this.#growth },
-      ifNew: { scale: fit.rateWhenNew * extent, ageing: this.#growth },
+      asItIs: { scale: rate * extent, ageing: this.growth },
+      ifNew: { scale: fit.rateWhenNew * extent, ageing: this.growth },
       grade: undefined,
       history,
     };

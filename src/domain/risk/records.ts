@@ -27,11 +27,12 @@ export function recordPeriod(fleet: Fleet, assumptions: Assumptions): RecordPeri
   const asOf = dayOfIso(assumptions.as_of);
   const days: Day[] = [];
   for (let index = 0; index < fleet.count; index++) {
-    for (const day of fleet.failureDays(index)) if (day <= asOf) days.push(day);
+    const own = fleet.failureDays(index);
+    if (own.length > 0) for (const day of own) if (day <= asOf) days.push(day);
   }
   if (days.length === 0) return undefined;
 
-  const years = [...groupBy(Float64Array.from(days).sort(), yearOf)];
+  const years = [...groupBy(new Float64Array(days).sort(), yearOf)];
   const last = years.at(-1)![1].at(-1)!;
   const areBareYears = years.every(([year, each]) => each.at(-1) === dayOf(year, 1, 1));
   const end = areBareYears ? dayOf(yearOf(last), 12, 31)! : last;
@@ -40,7 +41,8 @@ export function recordPeriod(fleet: Fleet, assumptions: Assumptions): RecordPeri
   const from = assumptions.records_from
     ? dayOfIso(assumptions.records_from)
     : startOf(
-        recorded.flatMap(([, each]) => each),
+        recorded[0]![1][0]!,
+        recorded.reduce((count, [, each]) => count + each.length, 0),
         end,
       );
   const to = Math.min(asOf, assumptions.records_to ? dayOfIso(assumptions.records_to) : end);
@@ -51,11 +53,10 @@ export function recordPeriod(fleet: Fleet, assumptions: Assumptions): RecordPeri
 const TOO_MANY_TO_MISS = 7;
 
 /** The start of the first failure's year, unless the months before that failure are too quiet to have been recorded. */
-function startOf(days: readonly Day[], end: Day): Day {
-  const first = days[0]!;
+function startOf(first: Day, failures: number, end: Day): Day {
   const yearStart = dayOf(yearOf(first), 1, 1)!;
-  const missed = ((first - yearStart) * days.length) / (end + 1 - first);
-  return days.length > TOO_MANY_TO_MISS && missed > TOO_MANY_TO_MISS && first - yearStart > 90 ? first : yearStart;
+  const missed = ((first - yearStart) * failures) / (end + 1 - first);
+  return failures > TOO_MANY_TO_MISS && missed > TOO_MANY_TO_MISS && first - yearStart > 90 ? first : yearStart;
 }
 
 export function historyOf(asset: Asset, days: readonly Day[], period: RecordPeriod, assumptions: Assumptions): History {
@@ -65,7 +66,8 @@ export function historyOf(asset: Asset, days: readonly Day[], period: RecordPeri
   if (days.length === 0) return history;
 
   const { rehabilitated = Infinity } = asset;
-  const fullWeightFrom = rehabilitated <= dayOfIso(assumptions.as_of) ? rehabilitated : -Infinity;
+  const fullWeightFrom =
+    rehabilitated < Infinity && rehabilitated <= dayOfIso(assumptions.as_of) ? rehabilitated : -Infinity;
   for (const day of days) {
     if (day < from || day > to) continue;
     history.failures++;

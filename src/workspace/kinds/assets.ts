@@ -74,8 +74,10 @@ function findIds(source: Source<"assets">): Column | undefined {
   if (!ids) source.report.infer("There is no id column, so rows are numbered from 1.");
   // With no id to say so, the word may stand under any of the opening columns.
   const labels = ids ? [ids] : source.table.columns.slice(0, 4);
+  const totalled = labels.filter(({ values }) => values.some((cell) => cell.length >= 5 && TOTAL_ROW.test(cell)));
   for (let row = 0; row < source.rows; row++) {
-    if (labels.some((column) => TOTAL_ROW.test(column.at(row)))) source.skip(row, "a row of totals");
+    if (totalled.length > 0 && totalled.some((column) => TOTAL_ROW.test(column.at(row))))
+      source.skip(row, "a row of totals");
     else if (ids?.at(row) === "") source.skip(row, `no id in ${ids.header}`);
   }
   if (ids) keepNewestInspections(source, ids);

@@ -79,16 +79,19 @@ function timingFault(day: Day, installed: Day | undefined): string | undefined {
     : "dated before the asset was installed, in that same year";
 }
 
+/** More than lie between any two dates. Being odd, it spreads an asset and a day evenly over a Map. */
+const ALL_DAYS = 4_000_037;
+
 /** Counts each event once over many files. Two in one file on one day are two, unless they share an id. */
 export class EventLog {
-  readonly #counted = new Map<string, number>();
+  #counted = new Map<string | number, number>();
 
   dropRepeats(source: Source<"failures">, failures: readonly Failure[]): Failure[] {
-    const here = new Map<string, number>();
+    const here = new Map<string | number, number>();
     const ids = new Set<string>();
     let sameDay = 0;
     const kept = failures.filter(({ asset, day, faultId, row }) => {
-      const key = `${asset} ${day ?? faultId ?? `${source.report.name} ${row}`}`;
+      const key = day === undefined ? `${asset} ${faultId ?? `${source.report.name} ${row}`}` : asset * ALL_DAYS + day;
       if (faultId && ids.size === ids.add(`${key} ${faultId}`).size) {
         source.skip(row, "a duplicate of an earlier row, with the same id, asset and date");
         return false;
@@ -99,7 +102,8 @@ export class EventLog {
       else if (nth > 1) sameDay++;
       return source.isIn(row);
     });
-    for (const [key, count] of here) this.#counted.set(key, Math.max(count, this.#counted.get(key) ?? 0));
+    if (this.#counted.size === 0) this.#counted = here;
+    else for (const [key, count] of here) this.#counted.set(key, Math.max(count, this.#counted.get(key) ?? 0));
     if (sameDay > 0) {
       source.report.problem(
         `The asset and day of an earlier row recur in ${counted(sameDay, "row")}; each counts as a failure of its own.`,
@@ -130,17 +134,17 @@ export function readFailureTable(
   const costs = readNumbers(source, "cost", COST)?.values;
   const failures: Failure[] = [];
   for (let row = 0; row < source.rows; row++) {
+    if (row % 8192 === 0) source.checkpoint();
     if (!source.isIn(row)) continue;
     const asset = join.assetOf(row)!;
     const fault = days && timingFault(days[row]!, register.number("install_date", asset));
     if (fault) source.skip(row, fault);
     else {
-      const [faultId, faultType] = [faultIds?.at(row) || undefined, faultTypes?.at(row) || undefined];
       failures.push({
         asset,
         day: days?.[row],
-        faultId,
-        faultType,
+        faultId: faultIds?.at(row) || undefined,
+        faultType: faultTypes?.at(row) || undefined,
         downtimeHours: knownAt(downtimes, row),
         cost: knownAt(costs, row),
         row,

@@ -81,7 +81,10 @@ export function joinToRegister(source: Referring, register: Register): Join {
     const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;
     throw new ToolError("bad_workspace", `No column was found that names the asset. ${fix}`);
   }
-  const assets = column.values.map((cell) => (cell === "" ? undefined : register.referredTo(cell, assetClass)));
+  const assets = column.values.map((cell, code) => {
+    if (code % 8192 === 0) source.checkpoint();
+    return cell === "" ? undefined : register.referredTo(cell, assetClass);
+  });
   const assetOf = (row: number): number | undefined => assets[column.codes[row]!];
 
   function skipUnjoined(): void {

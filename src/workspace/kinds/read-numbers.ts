@@ -41,7 +41,40 @@ export function moneyMeasure(expected: string, accepts: (value: number) => boole
   return { units: MONEY, expected, accepts: (value) => Math.abs(value) <= 1e13 && accepts(value) };
 }
 
-type Quantities = readonly (Quantity | undefined)[];
+/** A column's distinct values. A million lengths are nearly all bare and plain, and those are kept as numbers alone. */
+interface Quantities {
+  /** Values that have no unit, no currency and only one reading, with a dot if they have a mark. NaN for the rest. */
+  plain: Float64Array;
+  /** Whether each of them needs that dot. */
+  hasDot: Uint8Array;
+  /** The rest, by their index among the column's values. */
+  others: Map<number, Quantity>;
+}
+
+function quantitiesOf(source: Source, column: Column): Quantities {
+  const parse = source.table.isSheet ? parseSheetQuantity : parseQuantity;
+  const plain = new Float64Array(column.values.length).fill(Number.NaN);
+  const hasDot = new Uint8Array(plain.length);
+  const others = new Map<number, Quantity>();
+  source.eachValue(column, (cell, code) => {
+    const quantity = parse(cell);
+    if (!quantity) return;
+    if (quantity.unit || quantity.currency || Number.isNaN(quantity.withDot) || isAmbiguous(quantity)) {
+      others.set(code, quantity);
+      return;
+    }
+    plain[code] = quantity.withDot;
+    if (Number.isNaN(quantity.withComma)) hasDot[code] = 1;
+  });
+  return { plain, hasDot, others };
+}
+
+/** Each value under a mark, before any unit is applied. */
+function writtenValues({ plain, hasDot, others }: Quantities, mark: DecimalMark | undefined): Float64Array {
+  const written = mark === "," ? plain.map((value, code) => (hasDot[code] ? Number.NaN : value)) : plain.slice();
+  for (const [code, quantity] of others) written[code] = numberIn(quantity, mark);
+  return written;
+}
 
 /** A sheet's 1.234 is a number, and not text that might be grouped in thousands. */
 function parseSheetQuantity(cell: string): Quantity | undefined {
@@ -65,20 +98,20 @@ function markFromContext(source: Source, example: Quantity, isMoney: boolean): D
 function settleMark(
   source: Source,
   column: Column,
-  quantities: Quantities,
+  { hasDot, others }: Quantities,
   isMoney: boolean,
 ): DecimalMark | undefined | null {
   if (source.entry.decimal) return source.entry.decimal;
-  const marks = provenMarks(quantities);
+  const marks = [...new Set([...(hasDot.includes(1) ? ["." as const] : []), ...provenMarks([...others.values()])])];
   if (marks.length === 1) {
     if (marks[0] === ",") source.report.infer(`${column.header}: the decimal mark is a comma.`);
     return marks[0];
   }
-  const doubtful = quantities.findIndex((quantity) => quantity && isAmbiguous(quantity));
-  if (doubtful === -1 || marks.length > 1) return undefined;
+  const doubtful = [...others].find(([, quantity]) => isAmbiguous(quantity));
+  if (!doubtful || marks.length > 1) return undefined;
 
-  const example = quantities[doubtful]!;
-  const cell = quote(column.values[doubtful]);
+  const [code, example] = doubtful;
+  const cell = quote(column.values[code]);
   const mark = markFromContext(source, example, isMoney);
   if (mark) {
     source.report.infer(
@@ -91,12 +124,12 @@ function settleMark(
 }
 
 /** A sample of the values above zero that carry no unit, in order of size. */
-function bareValues({ codes }: Column, quantities: Quantities, written: readonly number[]): Float64Array {
+function bareValues({ codes }: Column, { others }: Quantities, written: Float64Array): Float64Array {
   const bare: number[] = [];
   const step = Math.ceil(codes.length / 20_000);
   for (let row = 0; row < codes.length; row += step) {
     const code = codes[row]!;
-    if (quantities[code]?.unit === "" && written[code]! > 0) bare.push(written[code]!);
+    if (!others.get(code)?.unit && written[code]! > 0) bare.push(written[code]!);
   }
   return new Float64Array(bare).sort();
 }
@@ -107,7 +140,7 @@ function settleUnit<K extends Kind>(
   field: FieldOf<K>,
   measure: Measure,
   quantities: Quantities,
-  written: readonly number[],
+  written: Float64Array,
 ): number | undefined {
   const column = source.column(field)!;
   const { units, unstated } = measure;
@@ -134,7 +167,8 @@ function settleUnit<K extends Kind>(
   if (!unstated) return 1;
 
   const bare = bareValues(column, quantities, written);
-  if (bare.length === 0) return units.get(quantities.find((each) => each && units.has(each.unit))?.unit ?? "") ?? 1;
+  if (bare.length === 0)
+    return units.get([...quantities.others.values()].find(({ unit }) => units.has(unit))?.unit ?? "") ?? 1;
   const inferred = unitWords.length === 0 ? unstated.infer(bare) : undefined;
   if (!inferred) return ask("its unit is not stated, and its values do not settle it", unstated.choices);
   if (inferred.because) source.report.infer(`${column.header}: the unit is ${inferred.unit}, ${inferred.because}.`);
@@ -150,20 +184,23 @@ export function readNumbers<K extends Kind>(
   const column = source.column(field);
   if (!column) return undefined;
   const isMoney = measure.units === MONEY;
-  const quantities = source.parseEach(column, source.table.isSheet ? parseSheetQuantity : parseQuantity);
+  const quantities = quantitiesOf(source as Source, column);
   const mark = settleMark(source as Source, column, quantities, isMoney);
   if (mark === null) return undefined;
 
-  const written = quantities.map((quantity) => (quantity ? numberIn(quantity, mark) : Number.NaN));
+  const written = writtenValues(quantities, mark);
   const factor = settleUnit(source, field, measure, quantities, written);
   if (factor === undefined) return undefined;
 
   if (isMoney) {
-    const marked = [readHeader(column.header).currency, ...new Set(quantities.map((quantity) => quantity?.currency))];
+    const marked = [
+      readHeader(column.header).currency,
+      ...new Set([...quantities.others.values()].map(({ currency }) => currency)),
+    ];
     source.currencies.set(column.header, new Set(marked.filter((currency) => currency !== undefined)));
   }
   const values = written.map((number, code) => {
-    const unit = quantities[code]?.unit;
+    const unit = quantities.others.get(code)?.unit;
     const multiple = unit ? (measure.units.get(unit) ?? Number.NaN) : factor;
     // Twelve digits are more than any file means, and drop the dust that makes 6 inches 152.39999999999998 mm.
     const value = multiple === 1 ? number : Number((number * multiple).toPrecision(12));

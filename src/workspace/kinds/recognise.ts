@@ -52,12 +52,14 @@ export function matchColumns(
   columns: readonly Column[],
   kind: Kind,
   settled: ReadonlyMap<string, Column | null>,
+  checkpoint?: () => void,
 ): Map<string, Column> {
   const matched = new Map<string, Column>();
   const free = new Set(columns);
   for (const column of settled.values()) if (column) free.delete(column);
   for (const [field, spec] of Object.entries(specsOf(kind))) {
     if (settled.has(field)) continue;
+    checkpoint?.();
     const candidates = candidatesFor([...free], spec);
     const best =
       candidates.find(({ column }) => looksRight(column, spec)) ?? candidates.find(({ rank }) => rank < CUT_SHORT);

@@ -52,14 +52,18 @@ function configuredEnds(source: Source<"assets">, field: ScaleField): Ends | und
   );
 }
 
-function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, marks: number[]): Ends | undefined {
+function inferEnds(
+  source: Source<"assets">,
+  field: ScaleField,
+  column: Column,
+  sorted: Float64Array,
+): Ends | undefined {
   const { header } = column;
   if (field === "condition" && /[bp]ci$/.test(readHeader(header).key)) {
     source.report.infer(`${header}: a standard condition index, from 100 (best) to 0.`);
     return { best: 100, worst: 0 };
   }
   // Not the very highest, so that a stray 99 is off the scale and does not stretch it.
-  const sorted = new Float64Array(marks).sort();
   const high = quantile(sorted, 0.98);
   const top = [5, 10, 100].find((end) => high <= end) ?? high;
   const hasLetters = column.sample().some((cell) => /^[a-f]$/i.test(cell));
@@ -81,13 +85,22 @@ function inferEnds(source: Source<"assets">, field: ScaleField, column: Column, 
   );
 }
 
-function marksByRow(source: Source<"assets">, { codes }: Column, marks: readonly (number | undefined)[]): number[] {
-  const found: number[] = [];
-  for (let row = 0; row < codes.length; row++) {
-    const mark = marks[codes[row]!];
-    if (mark !== undefined && source.isIn(row)) found.push(mark);
+/** Every row's mark, from least to greatest. */
+function sortedMarks(
+  source: Source<"assets">,
+  { codes }: Column,
+  marks: readonly (number | undefined)[],
+): Float64Array {
+  const counts = new Int32Array(marks.length);
+  for (let row = 0; row < codes.length; row++) if (source.isIn(row)) counts[codes[row]!]!++;
+  const marked = [...marks.keys()].filter((code) => marks[code] !== undefined).sort((a, b) => marks[a]! - marks[b]!);
+  const sorted = new Float64Array(marked.reduce((sum, code) => sum + counts[code]!, 0));
+  let filled = 0;
+  for (const code of marked) {
+    sorted.fill(marks[code]!, filled, filled + counts[code]!);
+    filled += counts[code]!;
   }
-  return found;
+  return sorted;
 }
 
 /** Levels from 1 to 5, NaN where there is none. */
@@ -98,7 +111,7 @@ export function readScale(source: Source<"assets">, field: ScaleField): Float64A
   const patterns = WORDS[field].map((words) => new RegExp(`^(\\d+ )?(${words})( \\d+| condition)?$`));
   const levels = source.parseEach(column, (cell) => patterns.findIndex((pattern) => pattern.test(wordsOf(cell))) + 1);
   const marks = source.parseEach(column, markOf);
-  const rowMarks = marksByRow(source, column, marks);
+  const rowMarks = sortedMarks(source, column, marks);
   const ends =
     configuredEnds(source, field) ?? (rowMarks.length > 0 ? inferEnds(source, field, column, rowMarks) : undefined);
 

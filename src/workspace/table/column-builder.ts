@@ -1,5 +1,6 @@
 /** Gathers one column's cells from a file's records, and finds its distinct values. */
 import { Column, type Contents } from "./column.js";
+import { Lexicon } from "./lexicon.js";
 import type { Records } from "./records.js";
 
 /** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
@@ -20,16 +21,27 @@ export function tidied(cell: string, missing: readonly string[]): string {
 export interface Block {
   records: Records;
   rows: Int32Array;
+  /** How many rows of the table come before it. */
+  firstRow: number;
+}
+
+function blockOf(blocks: readonly Block[], row: number): Block {
+  let [low, high] = [0, blocks.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (blocks[middle]!.firstRow <= row) low = middle;
+    else high = middle - 1;
+  }
+  return blocks[low]!;
 }
 
 export class ColumnBuilder {
   readonly #values: string[] = [];
-  readonly #lookup = new Map<string, number>();
-  #isRepetitive = true;
+  /** Numbers the cells as `#values` does. It is let go once the column proves not to be repetitive. */
+  #lookup: Lexicon | undefined = new Lexicon();
   #codes = new Uint32Array(0);
   #rows = 0;
-  #previous: string | undefined;
-  #previousCode = 0;
+  #previous = "";
 
   constructor(
     private readonly index: number,
@@ -47,23 +59,29 @@ export class ColumnBuilder {
   }
 
   #addBlock({ records, rows }: Block): void {
+    const [codes, values] = [this.#codes, this.#values];
     for (let row = 0; row < rows.length; row++) {
-      const cell = records.cell(rows[row]!, this.index);
-      if (cell !== this.#previous) {
-        this.#previous = cell;
-        this.#previousCode = (this.#isRepetitive ? this.#lookup.get(cell) : undefined) ?? this.#remember(cell);
-      }
-      this.#codes[this.#rows++] = this.#previousCode;
+      const record = rows[row]!;
+      const code = this.#lookup ? records.numberIn(this.#lookup, record, this.index) : this.#nextCode(records, record);
+      if (code === values.length) this.#remember(records, record);
+      codes[this.#rows++] = code;
     }
   }
 
-  #remember(cell: string): number {
-    const code = this.#values.push(tidied(cell, this.missing)) - 1;
-    if (!this.#isRepetitive) return code;
-    this.#lookup.set(cell, code);
+  /** With no lookup, only a run of equal cells shares a code. */
+  #nextCode(records: Records, record: number): number {
+    const cell = records.cell(record, this.index);
+    if (cell === this.#previous) return this.#values.length - 1;
+    this.#previous = cell;
+    return this.#values.length;
+  }
+
+  #remember(records: Records, record: number): void {
+    if (this.#lookup) this.#previous = records.cell(record, this.index);
+    const code = this.#values.push(tidied(this.#previous, this.missing)) - 1;
+    if (!this.#lookup) return;
     const distinctShare = code / this.#rows;
-    this.#isRepetitive = code <= (distinctShare > 0.99 ? EARLY_LOOKUP : MAX_LOOKUP) || distinctShare <= 0.5;
-    return code;
+    if (code > (distinctShare > 0.99 ? EARLY_LOOKUP : MAX_LOOKUP) && distinctShare > 0.5) this.#lookup = undefined;
   }
 
   /** The `held` blocks are added only if the column is ever used. */
@@ -72,13 +90,20 @@ export class ColumnBuilder {
       const { values, codes } = this.#contents();
       return new Column(header, values, codes);
     }
-    return Column.deferred(header, () => {
-      this.add(held);
-      return this.#contents();
+    return Column.deferred(header, {
+      build: () => {
+        this.add(held);
+        return this.#contents();
+      },
+      peek: (row) => {
+        const { records, rows, firstRow } = blockOf(held, row);
+        return tidied(records.cell(rows[row - firstRow]!, this.index), this.missing);
+      },
     });
   }
 
   #contents(): Contents {
+    this.#lookup = undefined;
     const isFull = this.#rows === this.#codes.length;
     return { values: this.#values, codes: isFull ? this.#codes : this.#codes.slice(0, this.#rows) };
   }

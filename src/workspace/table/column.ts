@@ -1,6 +1,8 @@
 /** A column of text, stored as a dictionary and a code for each row, so that each distinct value is parsed once. */
 
 const SAMPLE_SIZE = 500;
+/** A column that has been asked for this many cells is likely to be asked for all. */
+const MOST_PEEKS = 2000;
 
 export interface Contents {
   /** Trimmed, with "" for no value. An entry may repeat. */
@@ -9,9 +11,17 @@ export interface Contents {
   codes: Uint32Array;
 }
 
+/** Cells that are still in their file's text. */
+export interface Deferred {
+  build(): Contents;
+  /** One cell, so that showing one row does not build every column. */
+  peek(row: number): string;
+}
+
 export class Column {
   #contents: Contents;
-  #build: (() => Contents) | undefined;
+  #deferred: Deferred | undefined;
+  #peeks = 0;
   #filledRows: number | undefined;
   #sample: readonly string[] | undefined;
 
@@ -24,9 +34,9 @@ export class Column {
   }
 
   /** A column that is built when it is first used. */
-  static deferred(header: string, build: () => Contents): Column {
+  static deferred(header: string, deferred: Deferred): Column {
     const column = Column.filled(header, "", 0);
-    column.#build = build;
+    column.#deferred = deferred;
     return column;
   }
 
@@ -35,9 +45,9 @@ export class Column {
   }
 
   #built(): Contents {
-    if (this.#build) {
-      this.#contents = this.#build();
-      this.#build = undefined;
+    if (this.#deferred) {
+      this.#contents = this.#deferred.build();
+      this.#deferred = undefined;
     }
     return this.#contents;
   }
@@ -51,6 +61,7 @@ export class Column {
   }
 
   at(row: number): string {
+    if (this.#deferred && this.#peeks++ < MOST_PEEKS) return this.#deferred.peek(row);
     const { values, codes } = this.#built();
     return values[codes[row]!]!;
   }
@@ -77,9 +88,9 @@ export class Column {
     if (this.filledRows() === codes.length) {
       for (let row = 0; row < codes.length; row = Math.ceil(sample.length * step)) sample.push(values[codes[row]!]!);
     } else {
+      const isFilled = filledCodes(values);
       for (let row = 0, filled = 0; row < codes.length; row++) {
-        const cell = values[codes[row]!]!;
-        if (cell !== "" && filled++ >= sample.length * step) sample.push(cell);
+        if (isFilled[codes[row]!] && filled++ >= sample.length * step) sample.push(values[codes[row]!]!);
       }
     }
     this.#sample = sample;
@@ -87,8 +98,15 @@ export class Column {
   }
 }
 
+function filledCodes(values: Contents["values"]): Uint8Array {
+  const isFilled = new Uint8Array(values.length);
+  for (let code = 0; code < values.length; code++) if (values[code] !== "") isFilled[code] = 1;
+  return isFilled;
+}
+
 function countFilled({ values, codes }: Contents): number {
   let count = 0;
-  for (let row = 0; row < codes.length; row++) if (values[codes[row]!] !== "") count++;
+  const isFilled = filledCodes(values);
+  for (let row = 0; row < codes.length; row++) count += isFilled[codes[row]!]!;
   return count;
 }

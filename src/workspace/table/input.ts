@@ -3,8 +3,8 @@ import type { Hash } from "node:crypto";
 import { open } from "node:fs/promises";
 
 const READ_BYTES = 512 * 1024;
-/** Longer strings are kept apart by V8, which makes them twice as slow to decode. */
-const PIECE_BYTES = 64 * 1024;
+/** Longer strings are kept apart by V8, which makes them twice as slow to decode. Four of these fill one of its pages. */
+const PIECE_BYTES = 62 * 1024;
 const OPENING_CHARACTERS = 256 * 1024;
 const PROGRESS_CHARACTERS = 8 * 1024 * 1024;
 

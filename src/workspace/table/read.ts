@@ -15,7 +15,7 @@ export const MAX_COLUMNS = 2000;
  * A narrow table, or one with more text than may be held, is built as it is read.
  */
 const NARROW_COLUMNS = 8;
-const MAX_HELD_CHARACTERS = 256 * 1024 * 1024;
+const MAX_HELD_CHARACTERS = 512 * 1024 * 1024;
 const NOTE = /^#\s|^```|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u;
 
 /** Lines that hold something, but not one row of the table. */
@@ -96,12 +96,13 @@ class TableBuilder {
 
   push(text: string, isLast: boolean): void {
     const { records, lines } = this.#scanner.scan(text, isLast);
+    const firstRow = this.#lines.length;
     const rows: number[] = [];
     for (let record = 0; record < lines.length; record++) {
       if (this.#admit(records, record, lines[record]!)) rows.push(record);
     }
     this.#room -= text.length;
-    this.#held.push({ records: this.#room > 0 ? records.kept() : records, rows: new Int32Array(rows) });
+    this.#held.push({ records: this.#room > 0 ? records.kept() : records, rows: new Int32Array(rows), firstRow });
     if (this.#room > 0) return;
     for (const column of this.#columns) column.add(this.#held);
     this.#held.length = 0;

@@ -1,3 +1,4 @@
+import type { Lexicon } from "./lexicon.js";
 import { QUOTE, SPACE, unquoted } from "./quoting.js";
 
 /** The records in one piece of text. A cell is only a position until it is asked for, since most never are. */
@@ -49,10 +50,22 @@ export class Records {
     return first === QUOTE || first === SPACE ? unquoted(written) : written;
   }
 
+  /** The lexicon's number for `cell`, which is cut out of the text only if it has to be unquoted. */
+  numberIn(lexicon: Lexicon, record: number, index: number): number {
+    this.locate(record, index);
+    const { text, from, to } = this;
+    const first = from === to ? 0 : text.charCodeAt(from);
+    if (first !== QUOTE && first !== SPACE) return lexicon.number(text, from, to);
+    const cell = unquoted(text.slice(from, to));
+    return lexicon.number(cell, 0, cell.length);
+  }
+
   /** A copy that outlasts the scanner's next piece. */
   kept(): Records {
     const { text, starts, edges, firstEdges } = this;
-    const isShort = starts.every((start, record) => (starts[record + 1] ?? text.length) - start < 2 ** 16 - 1);
+    let isShort = text.length - (starts.at(-1) ?? 0) < 2 ** 16 - 1;
+    for (let record = 1; record < starts.length; record++)
+      isShort &&= starts[record]! - starts[record - 1]! < 2 ** 16 - 1;
     return new Records(
       text,
       new Uint16Array(0),
