@@ -1,5 +1,6 @@
 /** Finds ids as other files spell them: in another case, padded with zeros, or turned into numbers by a spreadsheet. */
 import { Lexicon } from "./table/lexicon.js";
+import { spelt } from "./table/packed.js";
 
 const AMBIGUOUS = -1;
 
@@ -19,12 +20,14 @@ function addLoosely(loose: Map<string, number>, id: string, index: number): void
 export class IdIndex {
   readonly ids: string[] = [];
   readonly #exact = new Lexicon();
+  #spelling: Uint16Array = new Uint16Array(32);
   /** The ids that loosening changes. Built on the first miss, which tidy files never have. */
   #loose: Map<string, number> | undefined;
 
   /** The number that the id has already, or else undefined, and it is added. */
   admit(id: string): number | undefined {
-    const index = this.#exact.number(id);
+    this.#spelling = spelt(id, this.#spelling);
+    const index = this.#exact.number(this.#spelling, 0, id.length);
     if (index < this.ids.length) return index;
     this.ids.push(id);
     if (this.#loose) addLoosely(this.#loose, id, index);
@@ -32,7 +35,8 @@ export class IdIndex {
   }
 
   #exactly(id: string): number | undefined {
-    const index = this.#exact.find(id);
+    this.#spelling = spelt(id, this.#spelling);
+    const index = this.#exact.find(this.#spelling, 0, id.length);
     return index === -1 ? undefined : index;
   }
 

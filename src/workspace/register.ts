@@ -96,6 +96,7 @@ export class Register {
       this.numbers[field] = this.#stack.numbers(sortedOrigins, columns);
     }
     for (const field of TEXT_FIELDS.filter((each) => tables.some(({ texts }) => texts[each]))) {
+      checkpoint();
       const columns = tables.map(({ texts }) => texts[field]);
       this.texts[field] = this.#stack.texts(field, sortedOrigins, columns);
     }

@@ -72,6 +72,9 @@ export class Stack {
 
   /** The same for text, where "" is none. */
   texts(header: string, firsts: Int32Array, columns: readonly (Column | undefined)[]): Column {
+    const [only] = columns;
+    if (columns.length === 1 && only?.values.length === 1 && !firsts.includes(END))
+      return Column.filled(header, only.values[0]!, firsts.length);
     const values = [""];
     const stacked = new Uint32Array(this.#next.length);
     for (const [index, column] of columns.entries()) {

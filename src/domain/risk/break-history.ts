@@ -72,10 +72,11 @@ export function fitShape(counts: ArrayLike<number>, means: ArrayLike<number>, ch
     let sum = -(logShape * logShape) / 2;
     // Most assets have never failed. Multiplying their terms takes one logarithm for thousands of them.
     let product = 1;
+    const inverse = 1 / a;
     for (let i = 0; i < counts.length; i++) {
       const n = counts[i]!;
       if (n === 0) {
-        product *= 1 + means[i]! / a;
+        product *= 1 + means[i]! * inverse;
         if (product < 1e100) continue;
         sum -= a * Math.log(product);
         product = 1;
@@ -106,6 +107,7 @@ function cohortOf(family: Tally, { material, installed }: Asset): Tally {
 interface Evidence {
   historyOf(asset: Asset, index: number): History;
   valuationOf(asset: Asset): Valuation;
+  extentOf(asset: Asset): number;
   recordsEnd: Day;
   checkpoint(): void;
 }
@@ -123,10 +125,10 @@ interface Family {
 function addAsset(families: Map<string, Family>, asset: Asset, index: number, evidence: Evidence): void {
   const { failures, years } = evidence.historyOf(asset, index);
   if (years === 0) return;
-  const { extent, endOfLifeRate } = evidence.valuationOf(asset);
+  const extent = evidence.extentOf(asset);
   let family = families.get(asset.family);
   if (!family) {
-    const defaultWhenNew = endOfLifeRate * RATE_WHEN_NEW;
+    const defaultWhenNew = evidence.valuationOf(asset).endOfLifeRate * RATE_WHEN_NEW;
     family = { all: new Tally(), recent: new Tally(), defaultWhenNew, cohorts: [], counts: [], exposures: [] };
     families.set(asset.family, family);
   }

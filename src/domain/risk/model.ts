@@ -8,7 +8,7 @@ import { type Assumptions, isPipe } from "./assumptions.js";
 import { type FamilyFit, fitBreakHistory, updatedRate } from "./break-history.js";
 import { type FamilyLives, type FleetLife, fitFleetLives, LEAST_FAILURES_TO_FIT } from "./lifetimes.js";
 import { type History, historyOf, type RecordPeriod, recordPeriod } from "./records.js";
-import { type Valuation, valuer } from "./valuation.js";
+import { extentOf, type Valuation, valuer } from "./valuation.js";
 
 export type ModelName =
   "break_history" | "transformer_health" | "weibull" | "condition_age_and_breaks" | "condition_and_age";
@@ -118,6 +118,7 @@ export class RiskModel {
     const fits = fitBreakHistory(fleet, {
       historyOf: (asset, index) => historyOf(asset, fleet.failureDays(index), period, assumptions),
       valuationOf,
+      extentOf: (asset) => extentOf(asset, assumptions.profiles[asset.assetClass]),
       recordsEnd: period.to,
       checkpoint: this.#checkpoint,
     });

@@ -60,6 +60,10 @@ function overrideFinder(overrides: readonly Override[]): (asset: Asset) => Overr
   };
 }
 
+export function extentOf(asset: Asset, profile: Profile): number {
+  return isPipe(profile) ? (asset.lengthM ?? profile.typical_length_m) / 1000 : 1;
+}
+
 export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
   const overrideFor = overrideFinder(assumptions.overrides);
   const exchange = assumptions.exchange_rate;
@@ -68,14 +72,12 @@ export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
     const profile = assumptions.profiles[asset.assetClass];
     const own = overrideFor(asset);
     const setupCost = own.setup_cost ?? profile.setup_cost * exchange;
-    let extent = 1;
     let workCost: number;
     let repairScale: number;
     let consequenceScale: number;
     if (isPipe(profile)) {
       const length = asset.lengthM ?? profile.typical_length_m;
       const diameter = asset.diameterMm ?? profile.typical_diameter_mm;
-      extent = length / 1000;
       workCost = length * (own.cost_per_m ?? interpolate(profile.cost_per_m_by_diameter_mm, diameter) * exchange);
       // A larger main floods and cuts off more, while the hole needed to mend it grows more slowly.
       consequenceScale = diameter / profile.typical_diameter_mm;
@@ -100,7 +102,7 @@ export function valuer(assumptions: Assumptions): (asset: Asset) => Valuation {
     const ownPrice = isPipe(profile) ? own.cost_per_m : own.cost_each;
     return {
       profile,
-      extent,
+      extent: extentOf(asset, profile),
       lifeYears: asset.lifeYears ?? own.life_years ?? profile.life_years,
       lifeFrom: originOf(asset.lifeYears, own.life_years),
       hasAssumedCurve: (own.life_years ?? own.failure_rate_at_end_of_life) !== undefined,

@@ -88,11 +88,18 @@ export class EventLog {
 
   dropRepeats(source: Source<"failures">, failures: readonly Failure[]): Failure[] {
     const here = new Map<string | number, number>();
-    const ids = new Set<string>();
+    const firstIds = new Map<string | number, string>();
+    const laterIds = new Set<string>();
+    const isNewId = (key: string | number, id: string): boolean => {
+      const first = firstIds.get(key);
+      if (first === undefined) firstIds.set(key, id);
+      return first === undefined || (first !== id && laterIds.size < laterIds.add(`${key} ${id}`).size);
+    };
     let sameDay = 0;
-    const kept = failures.filter(({ asset, day, faultId, row }) => {
+    const kept = failures.filter(({ asset, day, faultId, row }, nthRow) => {
+      if (nthRow % 8192 === 0) source.checkpoint();
       const key = day === undefined ? `${asset} ${faultId ?? `${source.report.name} ${row}`}` : asset * ALL_DAYS + day;
-      if (faultId && ids.size === ids.add(`${key} ${faultId}`).size) {
+      if (faultId && !isNewId(key, faultId)) {
         source.skip(row, "a duplicate of an earlier row, with the same id, asset and date");
         return false;
       }

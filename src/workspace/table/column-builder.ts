@@ -1,7 +1,8 @@
 /** Gathers one column's cells from a file's records, and finds its distinct values. */
 import { Column, type Contents } from "./column.js";
 import { Lexicon } from "./lexicon.js";
-import type { Records } from "./records.js";
+import { PackedNumbers, PackedTexts } from "./packed.js";
+import type { Spans } from "./records.js";
 
 /** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
 const MAX_LOOKUP = 50_000;
@@ -17,94 +18,56 @@ export function tidied(cell: string, missing: readonly string[]): string {
   return trimmed.startsWith('="') && trimmed.endsWith('"') ? trimmed.slice(2, -1) : trimmed;
 }
 
-/** A piece of a file, and which of its records are rows of the table. */
-export interface Block {
-  records: Records;
-  rows: Int32Array;
-  /** How many rows of the table come before it. */
-  firstRow: number;
-}
-
-function blockOf(blocks: readonly Block[], row: number): Block {
-  let [low, high] = [0, blocks.length - 1];
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if (blocks[middle]!.firstRow <= row) low = middle;
-    else high = middle - 1;
-  }
-  return blocks[low]!;
-}
-
+/** No cell becomes a string until its column is used, and the file's text is not kept. */
 export class ColumnBuilder {
-  readonly #values: string[] = [];
-  /** Numbers the cells as `#values` does. It is let go once the column proves not to be repetitive. */
-  #lookup: Lexicon | undefined = new Lexicon();
-  #codes = new Uint32Array(0);
-  #rows = 0;
-  #previous = "";
+  /** The rows from the first, for as long as the column proves repetitive. */
+  readonly #distinct = new Lexicon();
+  readonly #codes = new PackedNumbers();
+  /** The rows after those. */
+  #rest: PackedTexts | undefined;
 
-  constructor(
-    private readonly index: number,
-    private readonly missing: readonly string[],
-  ) {}
+  constructor(private readonly missing: readonly string[]) {}
 
-  add(blocks: readonly Block[]): void {
-    const needed = blocks.reduce((sum, { rows }) => sum + rows.length, this.#rows);
-    if (needed > this.#codes.length) {
-      const grown = new Uint32Array(Math.max(needed, this.#rows * 2));
-      grown.set(this.#codes);
-      this.#codes = grown;
+  /** `numbers` has a place for each of the cells, to work in. */
+  add(cells: Spans, numbers: Uint32Array): void {
+    let row = 0;
+    while (!this.#rest) {
+      row = this.#distinct.numberKnown(cells, row, numbers);
+      if (row === numbers.length) break;
+      const known = this.#distinct.size;
+      const code = this.#distinct.number(cells.characters, cells.from[row]!, cells.to[row]!);
+      const distinctShare = code / (this.#codes.length + row);
+      if (code === known && code > EARLY_LOOKUP && distinctShare > (code > MAX_LOOKUP ? 0.5 : 0.99))
+        this.#rest = new PackedTexts();
+      numbers[row++] = code;
     }
-    for (const block of blocks) this.#addBlock(block);
+    this.#codes.pushAll(row === numbers.length ? numbers : numbers.subarray(0, row));
+    this.#rest?.pushAll(cells, row, numbers);
   }
 
-  #addBlock({ records, rows }: Block): void {
-    const [codes, values] = [this.#codes, this.#values];
-    for (let row = 0; row < rows.length; row++) {
-      const record = rows[row]!;
-      const code = this.#lookup ? records.numberIn(this.#lookup, record, this.index) : this.#nextCode(records, record);
-      if (code === values.length) this.#remember(records, record);
-      codes[this.#rows++] = code;
-    }
+  finish(header: string): Column {
+    this.#rest?.close();
+    return Column.deferred(header, { build: () => this.#contents(), peek: (row) => this.#cellAt(row) });
   }
 
-  /** With no lookup, only a run of equal cells shares a code. */
-  #nextCode(records: Records, record: number): number {
-    const cell = records.cell(record, this.index);
-    if (cell === this.#previous) return this.#values.length - 1;
-    this.#previous = cell;
-    return this.#values.length;
-  }
-
-  #remember(records: Records, record: number): void {
-    if (this.#lookup) this.#previous = records.cell(record, this.index);
-    const code = this.#values.push(tidied(this.#previous, this.missing)) - 1;
-    if (!this.#lookup) return;
-    const distinctShare = code / this.#rows;
-    if (code > (distinctShare > 0.99 ? EARLY_LOOKUP : MAX_LOOKUP) && distinctShare > 0.5) this.#lookup = undefined;
-  }
-
-  /** The `held` blocks are added only if the column is ever used. */
-  finish(header: string, held: readonly Block[]): Column {
-    if (held.length === 0) {
-      const { values, codes } = this.#contents();
-      return new Column(header, values, codes);
-    }
-    return Column.deferred(header, {
-      build: () => {
-        this.add(held);
-        return this.#contents();
-      },
-      peek: (row) => {
-        const { records, rows, firstRow } = blockOf(held, row);
-        return tidied(records.cell(rows[row - firstRow]!, this.index), this.missing);
-      },
-    });
+  #cellAt(row: number): string {
+    const coded = this.#codes.length;
+    return tidied(row < coded ? this.#distinct.at(this.#codes.at(row)) : this.#rest!.at(row - coded), this.missing);
   }
 
   #contents(): Contents {
-    this.#lookup = undefined;
-    const isFull = this.#rows === this.#codes.length;
-    return { values: this.#values, codes: isFull ? this.#codes : this.#codes.slice(0, this.#rows) };
+    const [coded, rest] = [this.#codes.length, this.#rest];
+    const cells = this.#distinct.all();
+    const values = cells.map((cell) => tidied(cell, this.missing));
+    const codes = new Uint32Array(coded + (rest?.length ?? 0));
+    this.#codes.unpackInto(codes);
+    // Of the later rows, only a run of equal cells shares a code.
+    for (let row = coded, previous = cells.at(-1); row < codes.length; row++) {
+      const cell = rest!.at(row - coded);
+      if (cell !== previous) values.push(tidied(cell, this.missing));
+      previous = cell;
+      codes[row] = values.length - 1;
+    }
+    return { values, codes };
   }
 }

@@ -11,7 +11,7 @@ export interface Contents {
   codes: Uint32Array;
 }
 
-/** Cells that are still in their file's text. */
+/** Cells that are still packed. */
 export interface Deferred {
   build(): Contents;
   /** One cell, so that showing one row does not build every column. */

@@ -3,19 +3,13 @@ import { createHash } from "node:crypto";
 import { ToolError } from "../../registry/errors.js";
 import { grouped } from "../../views/text.js";
 import type { Column } from "./column.js";
-import { type Block, ColumnBuilder } from "./column-builder.js";
+import { ColumnBuilder } from "./column-builder.js";
 import { CsvScanner } from "./csv.js";
 import type { Input, Monitor, Opening } from "./input.js";
 import { isBlank, isUnnamed, type Layout } from "./layout.js";
 import type { Records } from "./records.js";
 
 export const MAX_COLUMNS = 2000;
-/**
- * Most columns of a wider table are never used, so its text is held, and a column is built when it is first wanted.
- * A narrow table, or one with more text than may be held, is built as it is read.
- */
-const NARROW_COLUMNS = 8;
-const MAX_HELD_CHARACTERS = 512 * 1024 * 1024;
 const NOTE = /^#\s|^```|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u;
 
 /** Lines that hold something, but not one row of the table. */
@@ -72,9 +66,6 @@ class TableBuilder {
   readonly #flawedLines: Table["flawedLines"] = { open_quote: [], extra_cells: [], repeated_header: [], note: [] };
   readonly #unevenLines: number[] = [];
   readonly #scanner: CsvScanner;
-  readonly #held: Block[] = [];
-  /** How many more characters may be held. */
-  #room: number;
   readonly #firstNamed: number;
 
   constructor(
@@ -85,27 +76,26 @@ class TableBuilder {
     if (layout.width > MAX_COLUMNS) {
       throw new ToolError("bad_workspace", `It has over ${grouped(MAX_COLUMNS)} columns. Export only those you need.`);
     }
-    this.#columns = layout.headers.map((_, index) => new ColumnBuilder(index, missing));
+    this.#columns = layout.headers.map(() => new ColumnBuilder(missing));
     this.#scanner = new CsvScanner(layout.delimiter);
     this.#firstNamed = Math.max(
       0,
       layout.headers.findIndex((header) => !isUnnamed(header)),
     );
-    this.#room = layout.headers.length > NARROW_COLUMNS ? MAX_HELD_CHARACTERS : 0;
   }
 
   push(text: string, isLast: boolean): void {
     const { records, lines } = this.#scanner.scan(text, isLast);
-    const firstRow = this.#lines.length;
     const rows: number[] = [];
     for (let record = 0; record < lines.length; record++) {
       if (this.#admit(records, record, lines[record]!)) rows.push(record);
     }
-    this.#room -= text.length;
-    this.#held.push({ records: this.#room > 0 ? records.kept() : records, rows: new Int32Array(rows), firstRow });
-    if (this.#room > 0) return;
-    for (const column of this.#columns) column.add(this.#held);
-    this.#held.length = 0;
+    const [admitted, numbers] = [new Int32Array(rows), new Uint32Array(rows.length)];
+    const cells = { characters: records.codes, from: new Int32Array(rows.length), to: new Int32Array(rows.length) };
+    for (const [index, column] of this.#columns.entries()) {
+      records.spanColumn(admitted, index, cells);
+      column.add(cells, numbers);
+    }
   }
 
   /** Whether a record is a row of the table. Its line is noted either way. */
@@ -128,7 +118,7 @@ class TableBuilder {
 
   finish(fingerprint: string): Table {
     return {
-      columns: this.#columns.map((column, index) => column.finish(this.layout.headers[index]!, this.#held)),
+      columns: this.#columns.map((column, index) => column.finish(this.layout.headers[index]!)),
       lines: this.#lines,
       flawedLines: this.#flawedLines,
       unevenLines: this.#unevenLines,

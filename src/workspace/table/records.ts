@@ -1,5 +1,11 @@
-import type { Lexicon } from "./lexicon.js";
 import { QUOTE, SPACE, unquoted } from "./quoting.js";
+
+/** Where some texts lie in one run of characters. */
+export interface Spans {
+  characters: Uint16Array;
+  from: Int32Array;
+  to: Int32Array;
+}
 
 /** The records in one piece of text. A cell is only a position until it is asked for, since most never are. */
 export class Records {
@@ -11,12 +17,12 @@ export class Records {
 
   constructor(
     readonly text: string,
-    /** The same as numbers, which are several times quicker to read. A kept copy has none. */
+    /** The same as numbers, which are several times quicker to read. */
     readonly codes: Uint16Array,
     /** Where each record starts in the text. */
     private readonly starts: Int32Array,
     /** Counting from its record's start, where each cell starts, and then one past where the last ends. */
-    private readonly edges: Uint16Array | Int32Array,
+    private readonly edges: Int32Array,
     /** Where each record's edges start, and then where the last one's end. */
     private readonly firstEdges: Int32Array,
   ) {
@@ -50,29 +56,28 @@ export class Records {
     return first === QUOTE || first === SPACE ? unquoted(written) : written;
   }
 
-  /** The lexicon's number for `cell`, which is cut out of the text only if it has to be unquoted. */
-  numberIn(lexicon: Lexicon, record: number, index: number): number {
-    this.locate(record, index);
-    const { text, from, to } = this;
-    const first = from === to ? 0 : text.charCodeAt(from);
-    if (first !== QUOTE && first !== SPACE) return lexicon.number(text, from, to);
-    const cell = unquoted(text.slice(from, to));
-    return lexicon.number(cell, 0, cell.length);
-  }
-
-  /** A copy that outlasts the scanner's next piece. */
-  kept(): Records {
-    const { text, starts, edges, firstEdges } = this;
-    let isShort = text.length - (starts.at(-1) ?? 0) < 2 ** 16 - 1;
-    for (let record = 1; record < starts.length; record++)
-      isShort &&= starts[record]! - starts[record - 1]! < 2 ** 16 - 1;
-    return new Records(
-      text,
-      new Uint16Array(0),
-      starts.slice(),
-      isShort ? new Uint16Array(edges) : edges.slice(),
-      firstEdges.slice(),
-    );
+  /** Marks out one `cell` of each of these records in `codes`, where one that has to be unquoted is written over. */
+  spanColumn(records: Int32Array, index: number, spans: Spans): void {
+    const { codes, starts, edges, firstEdges } = this;
+    const { from: froms, to: tos } = spans;
+    for (let row = 0; row < records.length; row++) {
+      const record = records[row]!;
+      const edge = firstEdges[record]! + index;
+      const isThere = edge + 1 < firstEdges[record + 1]!;
+      const from = isThere ? starts[record]! + edges[edge]! : 0;
+      const to = isThere ? starts[record]! + edges[edge + 1]! - 1 : 0;
+      froms[row] = from;
+      tos[row] = to;
+      if (codes[from]! > QUOTE || from === to) continue;
+      if (codes[from] === QUOTE && this.text.indexOf('"', from + 1) === to - 1) {
+        froms[row] = from + 1;
+        tos[row] = to - 1;
+      } else {
+        const cell = this.cell(record, index);
+        for (let at = 0; at < cell.length; at++) codes[from + at] = cell.charCodeAt(at);
+        tos[row] = from + cell.length;
+      }
+    }
   }
 
   cells(record: number): string[] {
