@@ -14,7 +14,7 @@ function typedCells(field: Field, rows: number): (row: number) => Cell {
   try {
     scale = field.scale?.();
   } catch (error) {
-    if (!(error instanceof ToolError)) throw error;
+    if (!(error instanceof ToolError) || error.code === "cancelled") throw error;
   }
   for (let row = 0; scale && row < rows; row++)
     if (scale.isDate || CODE.test(String(field.cell(row)))) scale = undefined;

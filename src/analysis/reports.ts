@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { quote, ToolError } from "../registry/errors.js";
-import { allRows, type ToolContext } from "../registry/tool.js";
+import { type Rows, type ToolContext } from "../registry/tool.js";
 import { writeAtomically } from "../state/files.js";
 import { savedIds } from "../state/saved.js";
 import { EXPORT_MARK, toCsv } from "../views/csv.js";
@@ -43,7 +43,7 @@ interface Export {
   /** Names the file, and marks each row. */
   origin: string;
   columns: string[];
-  rows: Record<string, unknown>[];
+  rows: Rows<Record<string, unknown>>;
   notes: string[];
 }
 
@@ -87,17 +87,17 @@ async function exportOf(subject: Subject, context: ToolContext): Promise<Export>
     const { triageFleet } = await import("./grid/triage.js");
     const { items, notes, as_of: asOf } = triageFleet(await openInventory(context), { where, list: "ranked" }, context);
     const columns = Object.keys(triageRowShape).filter((name) => !/^(transformer_id|change|.*_before)$/.test(name));
-    return { origin: `triage-${asOf}`, columns, rows: allRows(items), notes };
+    return { origin: `triage-${asOf}`, columns, rows: items, notes };
   }
   if (kind === "risks") {
     const columns = Object.keys(riskShape).filter((name) => name !== "recommended_interventions");
     const analysis = analyzeRisk(await openPortfolio(context), { where, horizon_months: 12, fields: columns }, context);
-    return { origin: analysis.analysis_id, columns, rows: allRows(analysis.risks), notes: analysis.notes };
+    return { origin: analysis.analysis_id, columns, rows: analysis.risks, notes: analysis.notes };
   }
   const inventory = await openInventory(context);
   const { items, notes } = listAssets(inventory, { where, portfolio_id: "default" });
   const columns = Object.keys(assetShape).filter((name) => name !== "id");
-  return { origin: `assets-${inventory.assumptions.as_of}`, columns, rows: allRows(items), notes };
+  return { origin: `assets-${inventory.assumptions.as_of}`, columns, rows: items, notes };
 }
 
 /** With no plan saved, the report is of the risks alone. */
@@ -122,11 +122,32 @@ async function htmlOf(subject: Subject, context: ToolContext): Promise<Rendered>
   };
 }
 
+const ROWS_AT_ONCE = 2000;
+const BYTE_ORDER_MARK = /^\uFEFF/;
+
+/** A fleet's rows are built a few at a time, so that they need not all be held, and cancelling is prompt. */
+function csvOf({ columns, rows }: Export, mark: string, { checkpoint }: ToolContext): string {
+  const header = toCsv(columns, [], mark);
+  const headerLength = header.replace(BYTE_ORDER_MARK, "").length;
+  const parts = [header];
+  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
+    checkpoint();
+    const some = Array.from({ length: Math.min(ROWS_AT_ONCE, rows.length - from) }, (_, at) => rows.at(from + at)!);
+    const text = toCsv(columns, some, mark);
+    // Any part may be the one that needs the file to open with a byte-order mark.
+    const opening = text.slice(0, headerLength + Number(BYTE_ORDER_MARK.test(text)));
+    if (opening.length > header.length) parts[0] = opening;
+    parts.push(text.slice(opening.length));
+  }
+  return parts.join("");
+}
+
 export async function render(subject: Subject, format: Format, context: ToolContext): Promise<Rendered> {
   if (format === "html") return htmlOf(subject, context);
-  const { origin, columns, rows, notes } = await exportOf(subject, context);
+  const exported = await exportOf(subject, context);
+  const { origin, columns, rows, notes } = exported;
   const mark = context.site.demo ? `${origin} (synthetic demo)` : origin;
-  if (format === "csv") return { origin, text: toCsv(columns, rows, mark), rows: rows.length, notes };
+  if (format === "csv") return { origin, text: csvOf(exported, mark, context), rows: rows.length, notes };
   const { featuresOf } = await import("./report/features.js");
   const { features, notes: placing } = featuresOf(await openInventory(context), columns, rows);
   return { origin, text: toGeoJson(features, mark), rows: rows.length, notes: [...placing, ...notes] };

@@ -1,11 +1,11 @@
 /** A journal record on disk: newline, checksum, space, JSON, newline. Every format version keeps this frame. */
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 export const NEWLINE = 0x0a;
 export const CHECKSUM_LENGTH = 16;
 
 function checksumOf(json: string | Buffer): string {
-  return createHash("sha256").update(json).digest("hex").slice(0, CHECKSUM_LENGTH);
+  return hash("sha256", json).slice(0, CHECKSUM_LENGTH);
 }
 
 /** The leading newline cuts the record off from whatever an interrupted writer left before it. */

@@ -62,9 +62,12 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
     return this.#last?.checksum ?? "";
   }
 
-  /** The state as of now. Only what was added since the last call is read, and nothing is created. */
-  read(): State {
-    this.#catchUp(undefined);
+  /**
+   * The state as of now. Only what was added since the last call is read, and nothing is created.
+   * If `checkpoint` throws, the next call goes on from there.
+   */
+  read(checkpoint?: () => void): State {
+    this.#catchUp(undefined, checkpoint);
     return this.#state;
   }
 
@@ -152,12 +155,13 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
   }
 
   /** Applies the new records, and says whether the one with this id took effect, if it is among them. */
-  #catchUp(ownId: string | undefined): boolean | undefined {
+  #catchUp(ownId: string | undefined, checkpoint?: () => void): boolean | undefined {
     const bytes = this.#unread();
     const base = this.#offset;
     let tookEffect: boolean | undefined;
     this.unfinished = false;
-    for (let start = 0; start < bytes.length; start = this.#offset - base) {
+    for (let start = 0, lines = 1; start < bytes.length; start = this.#offset - base) {
+      if (lines++ % 1024 === 0) checkpoint?.();
       const newline = bytes.indexOf(NEWLINE, start);
       const end = newline < 0 ? bytes.length : newline;
       const isBlank = end === start || (end === start + 1 && bytes[start] === 0x0d);

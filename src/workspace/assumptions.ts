@@ -15,8 +15,7 @@ type Defaults = Omit<Assumptions, "as_of" | "currency" | "exchange_rate" | "over
 const DEFAULTS: Defaults = JSON.parse(readFileSync(new URL("../../configs/assumptions.json", import.meta.url), "utf8"));
 
 /** Today where the user is, not in Greenwich. */
-export function today(): string {
-  const now = new Date();
+export function today(now = new Date()): string {
   return new Date(now.getTime() - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
 }
 

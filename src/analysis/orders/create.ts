@@ -1,6 +1,6 @@
 /** Raises work orders, one at a time or for a whole plan. */
 import { randomBytes } from "node:crypto";
-import { DAYS_PER_YEAR, type Day, dayOfIso, dayOfTime, isoOf } from "../../domain/calendar.js";
+import { DAYS_PER_YEAR, type Day, dayOfIso, isoOf } from "../../domain/calendar.js";
 import type { Order, OrderBook } from "../../domain/work/book.js";
 import { DEFAULT_HOURS } from "../../domain/work/downtime.js";
 import {
@@ -66,9 +66,8 @@ function duplicateNotes(book: OrderBook, order: Order): string[] {
   const { asset_id, issue_description, fault_type } = order.fields;
   const isSame = (ours: string | null, theirs: string | null): boolean =>
     ours !== null && ours.toLowerCase() === theirs?.toLowerCase();
-  const alike = book.orders.filter(
+  const alike = (book.byAsset.get(asset_id) ?? []).filter(
     ({ fields }) =>
-      fields.asset_id === asset_id &&
       fields !== order.fields &&
       isActive(fields) &&
       (isSame(issue_description, fields.issue_description) || isSame(fault_type, fields.fault_type)),
@@ -86,15 +85,15 @@ export async function createOrder(
   const journal = journalOf(context);
   const claim = claimOf(request);
   // A retry needs no files, so it is answered even if they have changed since.
-  const isRetry = claim.key !== undefined && journal.read().byKey.has(claim.key);
+  const isRetry = claim.key !== undefined && journal.read(context.checkpoint).byKey.has(claim.key);
   const inventory = isRetry ? undefined : await openInventory(context);
   const { priority, estimated_downtime_hours: hours, requested_by } = request;
-  const { orders, repeated } = commit(context, { ...claim, requested_by }, (book, now) => {
+  const { orders, repeated } = commit(context, { ...claim, requested_by }, (book, today) => {
     const fields = {
       ...inventory!.label(inventory!.find(request.asset_id)),
       issue_description: request.issue_description,
       fault_type: request.fault_type ?? null,
-      ...openingTerms(request, defaultDueDate(priority, dayOfTime(now.getTime()))),
+      ...openingTerms(request, defaultDueDate(priority, today)),
       estimated_downtime_hours: hours ?? DEFAULT_HOURS[priority].typical,
       downtime_from: hours === undefined ? ("default" as const) : ("given" as const),
     };
@@ -131,9 +130,8 @@ export function createPlanOrders(
 ): { notes: string[]; plan_id: string; created: boolean; items: Rows<OrderRow> } {
   const planId = request.plan_id.trim();
   const claim = { key: `plan:${planId}`, requested_by: request.requested_by };
-  const { orders, repeated } = commit(context, claim, (book, now) => {
+  const { orders, repeated } = commit(context, claim, (book, today) => {
     const { selected_investments: investments, currency, name: planName } = savedPlan(context.site, planId).result;
-    const today = dayOfTime(now.getTime());
     const all = investments.map(({ asset_id, name, location, intervention_type, cost, priority_rank, year }) => ({
       asset_id,
       name,

@@ -35,13 +35,13 @@ export class FaultLog {
     this.ids = idsOf(rows, register.ids);
     this.current = Int32Array.from(rows.keys()).filter((row) => (rows[row]!.day ?? -Infinity) <= inventory.asOf);
     const assetId = textField((row) => register.ids[rows[row]!.asset]);
-    const assetLocation = textField((row) => inventory.label(rows[row]!.asset).location);
+    const assetLocation = textField((row) => inventory.locationOf(rows[row]!.asset));
     const place = this.mapped("location");
     this.#ours = {
       fault_id: textField((row) => this.ids[row]),
       asset_id: assetId,
       transformer_id: assetId,
-      name: textField((row) => inventory.label(rows[row]!.asset).name),
+      name: textField((row) => inventory.nameOf(rows[row]!.asset)),
       location: { cell: (row) => place?.cell(row) ?? assetLocation.cell(row) },
       asset_location: assetLocation,
       date: dateField((row) => rows[row]!.day),
@@ -84,5 +84,5 @@ export class FaultLog {
 }
 
 export function faultLogOf(inventory: Inventory): FaultLog {
-  return inventory.workspace.memo.get(`faults ${inventory.key}`, () => new FaultLog(inventory));
+  return inventory.kept.get("faults", () => new FaultLog(inventory));
 }

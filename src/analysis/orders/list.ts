@@ -1,16 +1,18 @@
 /** Finds work orders, for a list or a report. */
 import { dayOfIso } from "../../domain/calendar.js";
+import { positions, those } from "../../domain/ordering.js";
 import type { Order, OrderBook } from "../../domain/work/book.js";
 import { isOverdue, type Priority, type Status } from "../../domain/work/order.js";
 import { digest } from "../../registry/digest.js";
 import { ToolError } from "../../registry/errors.js";
-import { allRows, type Rows, rowsOf, type ToolContext } from "../../registry/tool.js";
+import { type Rows, rowsOf, type ToolContext } from "../../registry/tool.js";
+import { today } from "../../workspace/assumptions.js";
 import type { Where } from "../../workspace/settings-schema.js";
 import { type Cell, compileWhere, explainNoMatch, type Field, type Fields, sortRows } from "../../workspace/where.js";
 import { dateField, numberField } from "../asset-fields.js";
 import { openInventory } from "../inventory.js";
 import { type OrderRow, orderShape, PRIORITIES } from "./results.js";
-import { orderRow, today } from "./rows.js";
+import { CELLS, type OrderColumn, orderRow } from "./rows.js";
 import { findOrder, journalNotes, journalOf } from "./store.js";
 
 interface OrderQuery {
@@ -27,17 +29,18 @@ interface OrderQuery {
 const COLUMNS = Object.keys(orderShape).filter((name) => name !== "history") as (keyof OrderRow)[];
 
 function orderFields(orders: readonly Order[], date: string): Fields {
-  const cellOf = (name: keyof OrderRow) => (row: number) => orderRow(orders[row]!, date)[name] as Cell;
-  const fields = new Map<string, Field>(COLUMNS.map((name) => [name, { cell: cellOf(name) }]));
-  fields.delete("notes");
+  const cellOf = (name: OrderColumn): ((row: number) => Cell) => {
+    const read = CELLS[name];
+    return (row) => read(orders[row]!, date);
+  };
+  const names = COLUMNS.filter((name) => name !== "notes") as OrderColumn[];
+  const fields = new Map<string, Field>(names.map((name) => [name, { cell: cellOf(name) }]));
   for (const name of ["due_date", "created_at", "updated_at"] as const) {
-    fields.set(name, { ...dateField((row) => dayOfIso(String(cellOf(name)(row)))), cell: cellOf(name) });
+    const cell = cellOf(name);
+    fields.set(name, { ...dateField((row) => dayOfIso(String(cell(row)))), cell });
   }
   for (const name of ["estimated_downtime_hours", "estimated_cost", "version"] as const) {
-    fields.set(
-      name,
-      numberField((row) => cellOf(name)(row) as number | null),
-    );
+    fields.set(name, numberField(cellOf(name) as (row: number) => number | null));
   }
   // By urgency, not by alphabet.
   const urgency = numberField((row) => PRIORITIES.indexOf(orders[row]!.fields.priority) + 1);
@@ -46,7 +49,7 @@ function orderFields(orders: readonly Order[], date: string): Fields {
 
 /** The files have the first word on a name; an asset that has left them is still known by its orders. */
 async function assetIdFor(reference: string, book: OrderBook, context: ToolContext): Promise<string> {
-  if (book.orders.some(({ fields }) => fields.asset_id === reference)) return reference;
+  if (book.byAsset.has(reference)) return reference;
   try {
     const inventory = await openInventory(context);
     return inventory.label(inventory.find(reference)).asset_id;
@@ -67,10 +70,11 @@ export async function listOrders(
 ): Promise<{ notes: string[]; by_status: Record<Status, number>; total_overdue: number; items: Rows<OrderRow> }> {
   const { asset_id, work_order_id, status, priority, overdue, plan_id, where = {}, sort } = query;
   const journal = journalOf(context);
-  const book = journal.read();
+  const book = journal.read(context.checkpoint);
   const date = today();
   const asset = asset_id === undefined ? undefined : await assetIdFor(asset_id, book, context);
-  const candidates = (work_order_id === undefined ? book.orders : [findOrder(book, work_order_id)])
+  const onAsset = asset === undefined ? book.orders : (book.byAsset.get(asset) ?? []);
+  const candidates = (work_order_id === undefined ? onAsset : [findOrder(book, work_order_id)])
     .filter(
       ({ fields }) =>
         (asset === undefined || fields.asset_id === asset) &&
@@ -81,9 +85,9 @@ export async function listOrders(
     )
     .reverse();
   const fields = orderFields(candidates, date);
-  const all = Int32Array.from(candidates.keys());
-  const matching = all.filter(compileWhere(fields, where));
-  const rows = sort === undefined ? matching : sortRows(fields, sort, matching);
+  const all = positions(candidates.length);
+  const matching = those(all, compileWhere(fields, where), context.checkpoint);
+  const rows = sort === undefined ? matching : sortRows(fields, sort, matching, context.checkpoint);
 
   const byStatus = { open: 0, in_progress: 0, resolved: 0, closed: 0 };
   let late = 0;
@@ -102,12 +106,12 @@ export async function listOrders(
 export async function ordersExport(
   query: OrderQuery,
   context: ToolContext,
-): Promise<{ origin: string; columns: string[]; rows: Record<string, unknown>[]; notes: string[] }> {
+): Promise<{ origin: string; columns: string[]; rows: Rows<Record<string, unknown>>; notes: string[] }> {
   const { items, notes } = await listOrders(query, context);
-  const rows = allRows(items).map((row) => ({
-    ...row,
-    notes: row.notes.map(({ timestamp, text }) => `${timestamp} ${text}`).join("\n"),
-  }));
+  const rows = rowsOf(positions(items.length), (position) => {
+    const row = items.at(position)!;
+    return { ...row, notes: row.notes.map(({ timestamp, text }) => `${timestamp} ${text}`).join("\n") };
+  });
   const origin = `work-orders-${today()}-${digest([items.version, query]).slice(0, 8)}`;
   return { origin, columns: COLUMNS.filter((name) => name !== "transformer_id"), rows, notes };
 }

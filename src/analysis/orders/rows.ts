@@ -1,42 +1,47 @@
 /** An order as the tools show it. */
 import { type Order, type Signature, versionOf } from "../../domain/work/book.js";
 import { isOverdue } from "../../domain/work/order.js";
+import { today } from "../../workspace/assumptions.js";
 import type { OrderRow } from "./results.js";
-
-/** In UTC, as the timestamps are. Orders live in real time, whatever `as_of` says. */
-export function today(): string {
-  return new Date().toISOString().slice(0, 10);
-}
 
 function signed({ timestamp, user, requested_by }: Signature): Record<string, string> {
   return requested_by === undefined ? { timestamp, user } : { timestamp, user, requested_by };
 }
 
+export type OrderColumn = Exclude<keyof OrderRow, "notes" | "history">;
+
+/** Each column by itself, so that a filter or a sort builds no rows. `date` is the day on which it is looked at. */
+export const CELLS: { [Name in OrderColumn]: (order: Order, date: string) => OrderRow[Name] } = {
+  work_order_id: ({ fields }) => fields.work_order_id,
+  asset_id: ({ fields }) => fields.asset_id,
+  transformer_id: ({ fields }) => fields.asset_id,
+  name: ({ fields }) => fields.name,
+  location: ({ fields }) => fields.location,
+  issue_description: ({ fields }) => fields.issue_description,
+  priority: ({ fields }) => fields.priority,
+  status: ({ fields }) => fields.status,
+  fault_type: ({ fields }) => fields.fault_type,
+  due_date: ({ fields }) => fields.due_date,
+  due_date_from: ({ fields }) => fields.due_date_from,
+  overdue: ({ fields }, date) => isOverdue(fields, date),
+  estimated_downtime_hours: ({ fields }) => fields.estimated_downtime_hours,
+  downtime_from: ({ fields }) => fields.downtime_from,
+  assigned_technician: ({ fields }) => fields.assigned_technician,
+  plan_id: ({ fields }) => fields.plan?.plan_id ?? null,
+  intervention_type: ({ fields }) => fields.plan?.intervention_type ?? null,
+  estimated_cost: ({ fields }) => fields.plan?.cost ?? null,
+  currency: ({ fields }) => fields.plan?.currency ?? null,
+  created_at: ({ created }) => created.timestamp,
+  updated_at: ({ revisions, created }) => (revisions.at(-1)?.signature ?? created).timestamp,
+  version: versionOf,
+};
+
+/** Orders live in real time, whatever `as_of` says. */
 export function orderRow(order: Order, date = today()): OrderRow {
-  const { fields, created, revisions } = order;
+  const { created, revisions } = order;
+  const cells = Object.entries(CELLS).map(([name, cellOf]) => [name, cellOf(order, date)]);
   return {
-    work_order_id: fields.work_order_id,
-    asset_id: fields.asset_id,
-    transformer_id: fields.asset_id,
-    name: fields.name,
-    location: fields.location,
-    issue_description: fields.issue_description,
-    priority: fields.priority,
-    status: fields.status,
-    fault_type: fields.fault_type,
-    due_date: fields.due_date,
-    due_date_from: fields.due_date_from,
-    overdue: isOverdue(fields, date),
-    estimated_downtime_hours: fields.estimated_downtime_hours,
-    downtime_from: fields.downtime_from,
-    assigned_technician: fields.assigned_technician,
-    plan_id: fields.plan?.plan_id ?? null,
-    intervention_type: fields.plan?.intervention_type ?? null,
-    estimated_cost: fields.plan?.cost ?? null,
-    currency: fields.plan?.currency ?? null,
-    created_at: created.timestamp,
-    updated_at: (revisions.at(-1)?.signature ?? created).timestamp,
-    version: versionOf(order),
+    ...(Object.fromEntries(cells) as Pick<OrderRow, OrderColumn>),
     notes: revisions.flatMap(({ signature, note }) =>
       note === undefined ? [] : { timestamp: signature.timestamp, text: note },
     ),

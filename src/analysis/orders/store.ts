@@ -1,11 +1,13 @@
 /** The work orders' journal, and the one way to write to it. */
 import { join } from "node:path";
+import { type Day, dayOfIso } from "../../domain/calendar.js";
 import { type Action, type Claim, type Entry, type Order, OrderBook } from "../../domain/work/book.js";
 import { digest } from "../../registry/digest.js";
 import { didYouMean, quote, ToolError } from "../../registry/errors.js";
 import type { ToolContext } from "../../registry/tool.js";
 import { Journal } from "../../state/journal.js";
 import { counted } from "../../views/text.js";
+import { today } from "../../workspace/assumptions.js";
 
 const FILE = "work-orders.journal";
 const FORMAT_VERSION = 1;
@@ -55,12 +57,12 @@ export interface Outcome {
 export function commit(
   context: ToolContext,
   claim: Claim & { requested_by?: string | undefined },
-  decide: (book: OrderBook, now: Date) => Action | undefined,
+  decide: (book: OrderBook, today: Day) => Action | undefined,
 ): Outcome {
   const journal = journalOf(context);
   for (;;) {
     context.checkpoint();
-    const book = journal.read();
+    const book = journal.read(context.checkpoint);
     const earlier = claim.key === undefined ? undefined : book.byKey.get(claim.key);
     if (earlier && earlier.request !== claim.request) {
       throw new ToolError(
@@ -74,7 +76,7 @@ export function commit(
       return { orders: earlier.orders, repeated: true };
     }
     const now = new Date();
-    const action = decide(book, now);
+    const action = decide(book, dayOfIso(today(now)));
     if (!action) return { orders: [], repeated: false };
     if (!journal.append({ timestamp: now.toISOString(), user: context.caller.userId, ...claim, ...action })) continue;
     const ids = action.action === "create" ? action.orders.map((each) => each.work_order_id) : [action.work_order_id];

@@ -1,5 +1,4 @@
 /** Changes a work order, whole or not at all. */
-import { dayOfTime } from "../../domain/calendar.js";
 import { versionOf } from "../../domain/work/book.js";
 import { changesTo, objectionTo, type Priority, type Status } from "../../domain/work/order.js";
 import { ToolError } from "../../registry/errors.js";
@@ -35,11 +34,11 @@ export function updateOrder(
   const claim = claimOf(request);
   let differs = false;
 
-  const { repeated } = commit(context, { ...claim, requested_by }, (book, now) => {
+  const { repeated } = commit(context, { ...claim, requested_by }, (book, today) => {
     const order = findOrder(book, request.work_order_id);
     const { work_order_id } = order.fields;
     const version = versionOf(order);
-    const changes = changesTo(order.fields, wanted, dayOfTime(now.getTime()));
+    const changes = changesTo(order.fields, wanted, today);
     const objection =
       version === (request.expected_version ?? version)
         ? objectionTo(order.fields, changes)

@@ -114,6 +114,7 @@ export function trialOf(now: Portfolio, request: TrialRequest, monitor: Monitor)
 
   const notes = assets.length === 0 ? selection : [];
   const keepOnly = (test: (subject: Subject) => boolean, why: string): void => {
+    monitor.checkpoint();
     const kept = subjects.filter(test);
     if (kept.length < subjects.length)
       notes.push(`Not scored: ${counted(subjects.length - kept.length, "asset")} ${why}.`);

@@ -1,5 +1,6 @@
 /** How well the model would have done: its ranking, its totals and its plan, on failures that it never saw. */
 import { isoOf } from "../../domain/calendar.js";
+import { positions, those } from "../../domain/ordering.js";
 import { NOTHING, solveKnapsack } from "../../domain/plan/knapsack.js";
 import { defaultOptions } from "../../domain/plan/options.js";
 import {
@@ -44,11 +45,11 @@ const SCORES = {
 
 function rankingsOf({ subjects }: Trial, bootstrap: Bootstrap): Backtest["rankings"] {
   const [sizes, later] = [
-    Float64Array.from(subjects, ({ size }) => size),
-    Float64Array.from(subjects, (each) => each.later),
+    new Float64Array(subjects.map(({ size }) => size)),
+    new Float64Array(subjects.map((each) => each.later)),
   ];
   const scored = (["model", "age", "past_failures"] as const).map((name) => {
-    const ranking = rankingOf(subjects.map(SCORES[name]));
+    const ranking = rankingOf(subjects.map(SCORES[name]), bootstrap.checkpoint);
     const curve = captured(
       ranking,
       sizes,
@@ -80,7 +81,7 @@ function laterFailuresOn({ subjects }: Trial, members: Iterable<number>, bootstr
 function calibrationOf(trial: Trial, bootstrap: Bootstrap): Backtest["calibration"] {
   const predicted = trial.subjects.map((each) => each.predicted);
   const count = Math.max(1, Math.min(10, Math.floor(sum(predicted, (each) => each) / FAILURES_A_BIN)));
-  return calibrationBins(rankingOf(trial.subjects.map(SCORES.model)), predicted, count).map((members, bin) => {
+  return calibrationBins(rankingOf(trial.subjects.map(SCORES.model), bootstrap.checkpoint), predicted, count).map((members, bin) => {
     const { value: observed, ...interval } = estimateOf(laterFailuresOn(trial, members, bootstrap));
     return {
       bin: bin + 1,
@@ -95,22 +96,26 @@ function calibrationOf(trial: Trial, bootstrap: Bootstrap): Backtest["calibratio
 /** Only standard options are used, since the user's own carry no date. A rule takes an asset's most beneficial that fits. */
 function renewalsOf(trial: Trial, budget: number, bootstrap: Bootstrap, { checkpoint }: Monitor): Backtest["renewals"] {
   const { subjects, then, isByLength } = trial;
-  const offered = subjects.map(({ assessment }) =>
-    defaultOptions(assessment, then.inventory.assumptions)
+  const [groupStart, cost, value] = [[0], [] as number[], [] as number[]];
+  for (const [member, { assessment }] of subjects.entries()) {
+    if (member % 4096 === 0) checkpoint();
+    const offered = defaultOptions(assessment, then.inventory.assumptions)
       .filter(({ interventionType }) => interventionType === "replace" || interventionType === "rehabilitate")
-      .sort((a, b) => b.benefit - a.benefit),
-  );
-  const groupStart = [0];
-  for (const { length } of offered) groupStart.push(groupStart.at(-1)! + length);
-  const [cost, value] = [offered.flat().map((each) => each.cost), offered.flat().map((each) => each.benefit)];
+      .sort((a, b) => b.benefit - a.benefit);
+    for (const option of offered) value[cost.push(option.cost) - 1] = option.benefit;
+    groupStart.push(cost.length);
+  }
   const { chosen } = solveKnapsack({ groupStart, cost, value, budget: Math.floor(budget) }, { checkpoint })!;
   const following = (scores: (number | undefined)[]): Map<number, number> => {
     let left = budget;
     const costs = new Map<number, number>();
+    checkpoint();
     for (const member of queueOf(scores)) {
-      const option = offered[member]!.find((each) => each.cost <= left);
-      if (option) costs.set(member, option.cost);
-      left -= option?.cost ?? 0;
+      let item = groupStart[member]!;
+      while (item < groupStart[member + 1]! && cost[item]! > left) item++;
+      if (item === groupStart[member + 1]) continue;
+      costs.set(member, cost[item]!);
+      left -= cost[item]!;
     }
     return costs;
   };
@@ -118,7 +123,7 @@ function renewalsOf(trial: Trial, budget: number, bootstrap: Bootstrap, { checkp
     [
       "plan",
       new Map(
-        [...chosen.entries()].filter(([, item]) => item !== NOTHING).map(([member, item]) => [member, cost[item]!]),
+        Array.from(those(positions(chosen.length), (member) => chosen[member] !== NOTHING), (member) => [member, cost[chosen[member]!]!]),
       ),
     ],
     ["oldest_first", following(subjects.map(SCORES.age))],
@@ -160,8 +165,8 @@ function score(trial: Trial, request: BacktestRequest, monitor: Monitor): Backte
   const bootstrap = new Bootstrap(subjects.length, monitor.checkpoint);
   const rankings = rankingsOf(trial, bootstrap);
   const [later, forecasts] = [
-    Float64Array.from(subjects, (each) => each.later),
-    Float64Array.from(subjects, (each) => each.predicted),
+    new Float64Array(subjects.map((each) => each.later)),
+    new Float64Array(subjects.map((each) => each.predicted)),
   ];
   const [observed, predicted] = [sum(later, (each) => each), sum(forecasts, (each) => each)];
   const { value: ratio, ...interval } = estimateOf(

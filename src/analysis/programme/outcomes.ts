@@ -1,4 +1,5 @@
 /** Failures and risk in each year, left alone or under a plan, and the rules of thumb that a plan is set beside. */
+import { orderOfNumbers } from "../../domain/ordering.js";
 import { failuresBetween, reliefIn } from "../../domain/programme/timing.js";
 import type { Assessment } from "../../domain/risk/model.js";
 import type { Monitor } from "../../workspace/table/input.js";
@@ -48,6 +49,5 @@ export const RULES_OF_THUMB = {
 };
 
 export function queueOf(scores: readonly (number | undefined)[]): number[] {
-  const score = (group: number): number => scores[group] ?? -Number.MAX_VALUE;
-  return [...scores.keys()].sort((a, b) => score(b) - score(a) || a - b);
+  return Array.from(orderOfNumbers(new Float64Array(scores.map((score) => -(score ?? -Number.MAX_VALUE)))));
 }

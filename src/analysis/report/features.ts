@@ -1,4 +1,5 @@
 /** Puts an export's rows on the ground. */
+import type { Rows } from "../../registry/tool.js";
 import type { Feature } from "../../views/geojson.js";
 import { counted } from "../../views/text.js";
 import type { Inventory } from "../inventory.js";
@@ -7,12 +8,14 @@ import { positionsOf } from "./positions.js";
 export function featuresOf(
   inventory: Inventory,
   columns: readonly string[],
-  rows: readonly Record<string, unknown>[],
+  rows: Rows<Record<string, unknown>>,
 ): { features: Feature[]; notes: string[] } {
-  const { register } = inventory.workspace;
+  const { register, checkpoint } = inventory.workspace;
   const found = positionsOf(inventory, [...register.ids.keys()]);
   const positions = typeof found === "string" ? undefined : found;
-  const features = rows.map((row): Feature => {
+  const features = Array.from({ length: rows.length }, (_, at): Feature => {
+    if (at % 2048 === 0) checkpoint();
+    const row = rows.at(at)!;
     const asset = register.withId(String(row.asset_id));
     const point = asset === undefined ? undefined : positions?.of(asset);
     const properties = {

@@ -1,5 +1,6 @@
 /** Where assets are: by their own coordinates or, failing those, by their failures'. */
 import { groupBy } from "../../domain/group-by.js";
+import { those } from "../../domain/ordering.js";
 import { ToolError } from "../../registry/errors.js";
 import type { Point } from "../../views/charts/figure.js";
 import type { Fields } from "../../workspace/where.js";
@@ -84,12 +85,15 @@ function candidates({ workspace: { register, failures }, asOf }: Inventory): Pos
 export function positionsOf(inventory: Inventory, assets: readonly number[]): Positions | string {
   try {
     const [best] = candidates(inventory)
-      .map((positions) => ({ positions, placed: assets.filter((asset) => positions.of(asset)).length }))
+      .map((positions) => {
+        const isPlaced = (asset: number): boolean => positions.of(asset) !== undefined;
+        return { positions, placed: those(new Int32Array(assets), isPlaced, inventory.workspace.checkpoint).length };
+      })
       .sort((a, b) => b.placed - a.placed);
     if (best!.placed > 0) return best!.positions;
     return "Neither these assets nor their failures have coordinates, in columns such as lat and lon or X and Y.";
   } catch (error) {
-    if (error instanceof ToolError) return error.message;
+    if (error instanceof ToolError && error.code !== "cancelled") return error.message;
     throw error;
   }
 }

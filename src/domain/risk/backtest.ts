@@ -1,5 +1,6 @@
 /** Scores rankings on the failures that came after them. Intervals come from resampling whole assets. */
 import type { Day } from "../calendar.js";
+import { orderOfNumbers } from "../ordering.js";
 import { seeded } from "../seeded.js";
 import { quantile } from "../series/statistics.js";
 import type { Fleet } from "./asset.js";
@@ -32,11 +33,15 @@ export interface Ranking {
   tieEnds: number[];
 }
 
-export function rankingOf(scores: readonly number[]): Ranking {
-  // Scores that differ only by rounding are ties.
-  const keys = scores.map((score) => Number(score.toPrecision(12)));
-  const order = Int32Array.from(keys.keys()).sort((a, b) => keys[b]! - keys[a]! || a - b);
-  const tieEnds = [...order.keys()].filter((at) => keys[order[at]!] !== keys[order[at + 1]!]).map((at) => at + 1);
+export function rankingOf(scores: readonly number[], checkpoint?: () => void): Ranking {
+  const keys = new Float64Array(scores).map((score, at) => {
+    if (at % 8192 === 0) checkpoint?.();
+    // Scores that differ only by rounding are ties.
+    return -Number(score.toPrecision(12));
+  });
+  const order = orderOfNumbers(keys);
+  const tieEnds: number[] = [];
+  for (let at = 0; at < order.length; at++) if (keys[order[at]!] !== keys[order[at + 1]!]) tieEnds.push(at + 1);
   return { order, tieEnds };
 }
 
@@ -87,7 +92,7 @@ export class Bootstrap {
 
   constructor(
     count: number,
-    private readonly checkpoint: () => void,
+    readonly checkpoint: () => void,
   ) {
     const random = seeded(count);
     this.#samples = Array.from({ length: RESAMPLES + 1 }, (_, sample) => {

@@ -49,6 +49,8 @@ export class OrderBook {
   /** Oldest first. */
   readonly orders: Order[] = [];
   readonly byId = new Map<string, Order>();
+  /** Oldest first, by the asset's id. */
+  readonly byAsset = new Map<string, Order[]>();
   /** What each key was used for. */
   readonly byKey = new Map<string, { request: string | undefined; orders: Order[] }>();
 
@@ -67,6 +69,7 @@ export class OrderBook {
       const order = { fields, created, revisions: [] };
       this.orders.push(order);
       this.byId.set(fields.work_order_id, order);
+      if (!this.byAsset.get(fields.asset_id)?.push(order)) this.byAsset.set(fields.asset_id, [order]);
       return order;
     });
   }
