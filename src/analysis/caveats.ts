@@ -8,6 +8,8 @@ import type { Valuation } from "../domain/risk/valuation.js";
 import type { AssetClass } from "../domain/vocabulary.js";
 import { counted, grouped } from "../views/text.js";
 import type { Warning } from "../workspace/report.js";
+import type { Kind } from "../workspace/settings-schema.js";
+import type { Workspace } from "../workspace/workspace.js";
 import { allAssumptions, valuationAssumptions } from "./assumed.js";
 import { doubtsAboutPrices, doubtsAboutRecords } from "./doubts.js";
 import type { Inventory } from "./inventory.js";
@@ -23,6 +25,16 @@ export function warningNotes(warnings: readonly Warning[]): string[] {
   const notes = warnings.slice(0, MOST_WARNINGS).map(({ text }) => text);
   const more = warnings.length - notes.length;
   return more > 0 ? [...notes, `describe_workspace lists ${counted(more, "more problem")} with the files.`] : notes;
+}
+
+/** What the files of one kind hold that the records don't, so that a count is never taken for the file's own. */
+export function rowsLeftOut({ reports }: Workspace, kind: Kind): string[] {
+  return reports.flatMap((report) => {
+    if (report.kind !== kind) return [];
+    const { file, status, rows_skipped: skipped } = report.summary();
+    if (status === "unread") return `${file} could not be read; describe_workspace says why.`;
+    return skipped > 0 ? `Left out of ${file}: ${counted(skipped, "row")}; describe_workspace says why.` : [];
+  });
 }
 
 /** Counts what was assumed, over the assets behind one result. Whatever it reads of one must be in `costTraits`. */
@@ -129,6 +141,8 @@ export class RiskTally {
   constructor(
     private readonly portfolio: Portfolio,
     assets: ArrayLike<number>,
+    /** Whether the result adds up every asset's replacement cost, and not only those behind its options. */
+    private readonly use = { totalsReplacementCost: false },
   ) {
     const { appraisal } = portfolio;
     appraisal.includeAll(assets);
@@ -139,7 +153,7 @@ export class RiskTally {
     const isAssessed = outlook !== undefined;
     const hasOwnOptions = this.portfolio.inventory.workspace.optionsOf(index) !== undefined;
     this.#costs.add(asset, valuation, count, {
-      replacementCost: isAssessed && !hasOwnOptions,
+      replacementCost: this.use.totalsReplacementCost || (isAssessed && !hasOwnOptions),
       failureCost: isAssessed,
     });
     if (!isAssessed) this.#unknown += count;

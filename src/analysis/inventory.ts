@@ -4,7 +4,7 @@ import { positions, those } from "../domain/ordering.js";
 import { type Asset, existsOn, inServiceOn } from "../domain/risk/asset.js";
 import type { Assumptions } from "../domain/risk/assumptions.js";
 import { type Valuation, valuer } from "../domain/risk/valuation.js";
-import { didYouMean, quote, ToolError } from "../registry/errors.js";
+import { quote, ToolError } from "../registry/errors.js";
 import type { ToolContext } from "../registry/tool.js";
 import { counted } from "../views/text.js";
 import { resolveAssumptions } from "../workspace/assumptions.js";
@@ -13,6 +13,7 @@ import type { GivenAssumptions, Where } from "../workspace/settings-schema.js";
 import { compileWhere, explainNoMatch, type Fields } from "../workspace/where.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { assetFields } from "./asset-fields.js";
+import { findByName } from "./find-by-name.js";
 import type { Label } from "./results.js";
 
 export interface Choice {
@@ -33,14 +34,6 @@ const WHAT_IFS_KEPT = 2;
 
 /** Where an asset stands on `as_of`. Each implies those before it. */
 const STANDING = { unchecked: 0, future: 1, existing: 2, in_service: 3 };
-
-function* watched<T>(items: Iterable<T>, checkpoint: () => void): Generator<T> {
-  let count = 0;
-  for (const item of items) {
-    if (count++ % 8192 === 0) checkpoint();
-    yield item;
-  }
-}
 
 export class Inventory {
   readonly assumptions: Assumptions;
@@ -100,17 +93,6 @@ export class Inventory {
     return this.workspace.register.text("location", index) ?? this.workspace.borrowedLocation(index);
   }
 
-  /** A description opens with the diameter, which rules out most of a fleet before any is put into words. */
-  #called(lower: string): number[] {
-    const { register, checkpoint } = this.workspace;
-    const opening = Number.parseInt(lower, 10);
-    const isCalled = (index: number): boolean => {
-      const diameter = register.text("name", index) === undefined && register.number("diameter_mm", index);
-      return (!diameter || Math.round(diameter) === opening) && this.nameOf(index).toLowerCase() === lower;
-    };
-    return [...those(positions(register.count), isCalled, checkpoint)];
-  }
-
   /** For an asset that the files don't name: "150 mm CI water main on Oak St". */
   #description(index: number, place: string | undefined): string {
     const { register, fleet } = this.workspace;
@@ -129,36 +111,15 @@ export class Inventory {
 
   /** By id, name or serial number. */
   find(reference: string): number {
-    const { register, checkpoint } = this.workspace;
     this.#requireAssets();
-    const byId = register.withId(reference.trim());
-    if (byId !== undefined) return byId;
-
-    const named = register.named(reference);
-    const lower = reference.trim().toLowerCase();
-    const isPhrase = lower.includes(" ");
-    const matches = named.length > 0 || !isPhrase ? named : this.#called(lower);
-    if (matches.length === 1) return matches[0]!;
-    if (matches.length > 1) {
-      const ids = matches.slice(0, 10).map((index) => `${quote(register.ids[index])} (${this.label(index).location})`);
-      throw new ToolError(
-        "not_found",
-        `${quote(reference)} is ambiguous: it names ${counted(matches.length, "asset")}. Give one id, such as ${ids.join(", ")}.`,
-      );
-    }
-    const hint =
-      didYouMean(reference, watched(register.ids, checkpoint)) || didYouMean(reference, register.distinct("name"));
-    throw new ToolError("not_found", `There is no asset ${quote(reference)}.${hint} capital_get_assets lists them.`);
+    return this.workspace.register.withId(reference.trim()) ?? findByName(this, reference);
   }
 
   /** Assets installed after `as_of` don't exist yet. Those out of service count only in a list of assets. */
-  select(
-    { asset_ids: ids = [], where = {} }: Choice,
-    state: "existing" | "in_service",
-    fields = this.fields,
-  ): Selection {
+  select({ asset_ids: given, where = {} }: Choice, state: "existing" | "in_service", fields = this.fields): Selection {
     const { register, checkpoint } = this.workspace;
     this.#requireAssets();
+    const ids = given ?? [];
     const named =
       ids.length > 0
         ? Int32Array.from(new Set(ids.map((id) => this.find(id)))).sort()
@@ -169,6 +130,7 @@ export class Inventory {
     const assets = those(matching, (index) => this.#standingOf(index) >= least || !absent.push(index), checkpoint);
 
     const notes = matching.length === 0 ? [explainNoMatch(fields, where, named, checkpoint)] : [];
+    if (given?.length === 0) notes.push("asset_ids is empty, which is read as no limit on the assets.");
     if (absent.length > 0) {
       const examples = absent.slice(0, ids.length > 0 ? 20 : 3).map((index) => quote(register.ids[index]));
       const why = state === "existing" ? "not yet installed" : "out of service or not yet installed";

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { quote, ToolError } from "../registry/errors.js";
-import { type Rows, type ToolContext } from "../registry/tool.js";
+import type { Rows, ToolContext } from "../registry/tool.js";
 import { writeAtomically } from "../state/files.js";
 import { savedIds } from "../state/saved.js";
 import { EXPORT_MARK, toCsv } from "../views/csv.js";

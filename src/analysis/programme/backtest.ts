@@ -81,16 +81,18 @@ function laterFailuresOn({ subjects }: Trial, members: Iterable<number>, bootstr
 function calibrationOf(trial: Trial, bootstrap: Bootstrap): Backtest["calibration"] {
   const predicted = trial.subjects.map((each) => each.predicted);
   const count = Math.max(1, Math.min(10, Math.floor(sum(predicted, (each) => each) / FAILURES_A_BIN)));
-  return calibrationBins(rankingOf(trial.subjects.map(SCORES.model), bootstrap.checkpoint), predicted, count).map((members, bin) => {
-    const { value: observed, ...interval } = estimateOf(laterFailuresOn(trial, members, bootstrap));
-    return {
-      bin: bin + 1,
-      assets: members.length,
-      predicted: sum(members, (member) => predicted[member]),
-      observed,
-      ...interval,
-    };
-  });
+  return calibrationBins(rankingOf(trial.subjects.map(SCORES.model), bootstrap.checkpoint), predicted, count).map(
+    (members, bin) => {
+      const { value: observed, ...interval } = estimateOf(laterFailuresOn(trial, members, bootstrap));
+      return {
+        bin: bin + 1,
+        assets: members.length,
+        predicted: sum(members, (member) => predicted[member]),
+        observed,
+        ...interval,
+      };
+    },
+  );
 }
 
 /** Only standard options are used, since the user's own carry no date. A rule takes an asset's most beneficial that fits. */
@@ -123,7 +125,10 @@ function renewalsOf(trial: Trial, budget: number, bootstrap: Bootstrap, { checkp
     [
       "plan",
       new Map(
-        Array.from(those(positions(chosen.length), (member) => chosen[member] !== NOTHING), (member) => [member, cost[chosen[member]!]!]),
+        Array.from(
+          those(positions(chosen.length), (member) => chosen[member] !== NOTHING),
+          (member) => [member, cost[chosen[member]!]!],
+        ),
       ),
     ],
     ["oldest_first", following(subjects.map(SCORES.age))],
