@@ -2,7 +2,7 @@
 import { Column, type Contents } from "./column.js";
 import { Lexicon } from "./lexicon.js";
 import { PackedNumbers, PackedTexts } from "./packed.js";
-import type { Spans } from "./records.js";
+import type { Records, Spans } from "./records.js";
 
 /** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
 const MAX_LOOKUP = 50_000;
@@ -18,7 +18,28 @@ export function tidied(cell: string, missing: readonly string[]): string {
   return trimmed.startsWith('="') && trimmed.endsWith('"') ? trimmed.slice(2, -1) : trimmed;
 }
 
-/** No cell becomes a string until its column is used, and the file's text is not kept. */
+/** A piece of a file, and which of its records are rows of the table. */
+export class Block {
+  readonly #cells: Spans;
+  /** A place for each row, to work in. */
+  readonly numbers: Uint32Array;
+
+  constructor(
+    private readonly records: Records,
+    private readonly rows: Int32Array,
+  ) {
+    this.#cells = { characters: records.codes, from: new Int32Array(rows.length), to: new Int32Array(rows.length) };
+    this.numbers = new Uint32Array(rows.length);
+  }
+
+  /** They last until another column's are asked for. */
+  cellsOf(column: number): Spans {
+    this.records.spanColumn(this.rows, column, this.#cells);
+    return this.#cells;
+  }
+}
+
+/** No cell becomes a string until its column is used. */
 export class ColumnBuilder {
   /** The rows from the first, for as long as the column proves repetitive. */
   readonly #distinct = new Lexicon();
@@ -26,10 +47,16 @@ export class ColumnBuilder {
   /** The rows after those. */
   #rest: PackedTexts | undefined;
 
-  constructor(private readonly missing: readonly string[]) {}
+  #held: readonly Block[] = [];
 
-  /** `numbers` has a place for each of the cells, to work in. */
-  add(cells: Spans, numbers: Uint32Array): void {
+  constructor(
+    private readonly index: number,
+    private readonly missing: readonly string[],
+  ) {}
+
+  add(block: Block): void {
+    const { numbers } = block;
+    const cells = block.cellsOf(this.index);
     let row = 0;
     while (!this.#rest) {
       row = this.#distinct.numberKnown(cells, row, numbers);
@@ -45,17 +72,28 @@ export class ColumnBuilder {
     this.#rest?.pushAll(cells, row, numbers);
   }
 
-  finish(header: string): Column {
+  /** The `held` blocks are added only if the column is ever used. */
+  finish(header: string, held: readonly Block[]): Column {
+    this.#held = held;
     this.#rest?.close();
     return Column.deferred(header, { build: () => this.#contents(), peek: (row) => this.#cellAt(row) });
   }
 
+  #addHeld(): void {
+    if (this.#held.length === 0) return;
+    for (const block of this.#held) this.add(block);
+    this.#held = [];
+    this.#rest?.close();
+  }
+
   #cellAt(row: number): string {
+    this.#addHeld();
     const coded = this.#codes.length;
     return tidied(row < coded ? this.#distinct.at(this.#codes.at(row)) : this.#rest!.at(row - coded), this.missing);
   }
 
   #contents(): Contents {
+    this.#addHeld();
     const [coded, rest] = [this.#codes.length, this.#rest];
     const cells = this.#distinct.all();
     const values = cells.map((cell) => tidied(cell, this.missing));

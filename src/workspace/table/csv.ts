@@ -29,7 +29,7 @@ export class CsvScanner {
 
   /**
    * Text may be cut anywhere; the records are the same. Each comes with the line it starts on, counting from 1.
-   * They last until the next scan.
+   * They last until the next scan, unless they are `kept()`.
    */
   scan(piece: string, isLast: boolean): { records: Records; lines: Int32Array } {
     // Joining makes one flat string, where `+` would make a rope that is slow to index.

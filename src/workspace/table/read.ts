@@ -3,13 +3,15 @@ import { createHash } from "node:crypto";
 import { ToolError } from "../../registry/errors.js";
 import { grouped } from "../../views/text.js";
 import type { Column } from "./column.js";
-import { ColumnBuilder } from "./column-builder.js";
+import { Block, ColumnBuilder } from "./column-builder.js";
 import { CsvScanner } from "./csv.js";
 import type { Input, Monitor, Opening } from "./input.js";
 import { isBlank, isUnnamed, type Layout } from "./layout.js";
 import type { Records } from "./records.js";
 
 export const MAX_COLUMNS = 2000;
+/** Most columns are never used, so a small table is held as text. A larger one is packed as it is read, to save memory. */
+const MAX_HELD_CHARACTERS = 4 * 1024 * 1024;
 const NOTE = /^#\s|^```|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u;
 
 /** Lines that hold something, but not one row of the table. */
@@ -66,6 +68,9 @@ class TableBuilder {
   readonly #flawedLines: Table["flawedLines"] = { open_quote: [], extra_cells: [], repeated_header: [], note: [] };
   readonly #unevenLines: number[] = [];
   readonly #scanner: CsvScanner;
+  readonly #held: Block[] = [];
+  /** How many more characters may be held. */
+  #room = MAX_HELD_CHARACTERS;
   readonly #firstNamed: number;
 
   constructor(
@@ -76,7 +81,7 @@ class TableBuilder {
     if (layout.width > MAX_COLUMNS) {
       throw new ToolError("bad_workspace", `It has over ${grouped(MAX_COLUMNS)} columns. Export only those you need.`);
     }
-    this.#columns = layout.headers.map(() => new ColumnBuilder(missing));
+    this.#columns = layout.headers.map((_, index) => new ColumnBuilder(index, missing));
     this.#scanner = new CsvScanner(layout.delimiter);
     this.#firstNamed = Math.max(
       0,
@@ -90,12 +95,10 @@ class TableBuilder {
     for (let record = 0; record < lines.length; record++) {
       if (this.#admit(records, record, lines[record]!)) rows.push(record);
     }
-    const [admitted, numbers] = [new Int32Array(rows), new Uint32Array(rows.length)];
-    const cells = { characters: records.codes, from: new Int32Array(rows.length), to: new Int32Array(rows.length) };
-    for (const [index, column] of this.#columns.entries()) {
-      records.spanColumn(admitted, index, cells);
-      column.add(cells, numbers);
-    }
+    this.#room -= text.length;
+    this.#held.push(new Block(this.#room > 0 ? records.kept() : records, new Int32Array(rows)));
+    if (this.#room > 0) return;
+    for (const block of this.#held.splice(0)) for (const column of this.#columns) column.add(block);
   }
 
   /** Whether a record is a row of the table. Its line is noted either way. */
@@ -118,7 +121,7 @@ class TableBuilder {
 
   finish(fingerprint: string): Table {
     return {
-      columns: this.#columns.map((column, index) => column.finish(this.layout.headers[index]!)),
+      columns: this.#columns.map((column, index) => column.finish(this.layout.headers[index]!, this.#held)),
       lines: this.#lines,
       flawedLines: this.#flawedLines,
       unevenLines: this.#unevenLines,

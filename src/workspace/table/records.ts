@@ -80,6 +80,12 @@ export class Records {
     }
   }
 
+  /** A copy that outlasts the scanner's next piece. */
+  kept(): Records {
+    const { text, codes, starts, edges, firstEdges } = this;
+    return new Records(text, codes.slice(0, text.length + 1), starts.slice(), edges.slice(), firstEdges.slice());
+  }
+
   cells(record: number): string[] {
     return Array.from({ length: this.width(record) }, (_, index) => this.cell(record, index));
   }
