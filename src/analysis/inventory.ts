@@ -54,7 +54,7 @@ export class Inventory {
     this.assumptions = resolveAssumptions([...workspace.assumptions, whatIf]);
     this.asOf = dayOfIso(this.assumptions.as_of);
     this.valuationOf = valuer(this.assumptions);
-    this.#standings = new Uint8Array(workspace.register.count);
+    this.#standings = workspace.memo.get(`standings ${this.asOf}`, () => new Uint8Array(workspace.register.count));
     const ours = assetFields(this);
     this.fields = new Map([...ours, ...[...workspace.register.ownFields].filter(([header]) => !ours.has(header))]);
   }

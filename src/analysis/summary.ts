@@ -48,18 +48,21 @@ function assetSubject(portfolio: Portfolio, request: SummaryRequest, plan: Plan 
   const work = new Map<number | undefined, Investment>(
     plan?.selected_investments.map((each) => [register.withId(each.asset_id), each]),
   );
+  const isFunded = new Uint8Array(plan ? register.count : 0);
+  for (const index of work.keys()) if (index !== undefined) isFunded[index] = 1;
+  const workOn = (index: number): Investment | undefined => (isFunded[index] ? work.get(index) : undefined);
   const fields = new Map(riskFields(portfolio, 1));
   if (plan)
     fields.set(
       "intervention_type",
-      textField((index) => work.get(index)?.intervention_type ?? "none"),
+      textField((index) => workOn(index)?.intervention_type ?? "none"),
     );
   const { assets, notes } = inventory.select(request, "in_service", fields);
   if (work.has(undefined))
     notes.push(
       "Some of the plan's assets are no longer in the files, so its totals here fall short; get_saved has them all.",
     );
-  const rows = request.kind === "plan" ? those(assets, (index) => work.has(index)) : assets;
+  const rows = request.kind === "plan" ? those(assets, (index) => isFunded[index] === 1) : assets;
   appraisal.includeAll(rows);
   const { replacementCost, failuresObserved, yearsObserved, kilometres, failureCost } = appraisal;
   const lengths = register.numbers.length_m;
@@ -77,9 +80,9 @@ function assetSubject(portfolio: Portfolio, request: SummaryRequest, plan: Plan 
       annual_risk_cost: (index) => appraisal.failuresWithin(index, 1) * failureCost[index]!,
       risk_unknown: (index) => Number(Number.isNaN(appraisal.failuresWithin(index, 1))),
       ...(plan && {
-        plan_assets: (index) => Number(work.has(index)),
-        plan_spend: (index) => work.get(index)?.cost ?? 0,
-        plan_benefit: (index) => work.get(index)?.benefit ?? 0,
+        plan_assets: (index) => isFunded[index],
+        plan_spend: (index) => workOn(index)?.cost ?? 0,
+        plan_benefit: (index) => workOn(index)?.benefit ?? 0,
       }),
     },
   };
@@ -161,8 +164,8 @@ function groupsOf(
   for (let at = 0; at < rows.length; at++) {
     if (at % 4096 === 0) monitor.checkpoint();
     let branch = root;
-    for (const key of keys) {
-      const cell = key.cell(rows[at]!);
+    for (let depth = 0; depth < keys.length; depth++) {
+      const cell = keys[depth]!.cell(rows[at]!);
       branch.next ??= new Map();
       branch = branch.next.get(cell) ?? branch.next.set(cell, {}).get(cell)!;
     }
@@ -180,12 +183,15 @@ function sumsOf(
   amountOf: Subject["amounts"][string],
 ): Float64Array {
   const sums = new Float64Array(count + 1).fill(Number.NaN);
+  let total = Number.NaN;
   for (let at = 0; at < rows.length; at++) {
     const amount = amountOf(rows[at]!) ?? Number.NaN;
     if (Number.isNaN(amount)) continue;
-    sums[groups[at]!] = (sums[groups[at]!] || 0) + amount;
-    sums[count] = (sums[count] || 0) + amount;
+    const sum = sums[groups[at]!]!;
+    sums[groups[at]!] = (Number.isNaN(sum) ? 0 : sum) + amount;
+    total = (Number.isNaN(total) ? 0 : total) + amount;
   }
+  sums[count] = total;
   return sums;
 }
 

@@ -23,12 +23,14 @@ export function isoOf(day: Day): string {
   return new Date(day * MS_PER_DAY).toISOString().slice(0, 10);
 }
 
+function startOfYear(year: number): Day {
+  return 365 * year + Math.ceil(year / 4) - Math.ceil(year / 100) + Math.ceil(year / 400) - 719_528;
+}
+
 export function yearOf(day: Day): number {
   const estimate = 1970 + Math.floor(day / 365.2425);
-  const start = (year: number): Day =>
-    365 * year + Math.ceil(year / 4) - Math.ceil(year / 100) + Math.ceil(year / 400) - 719_528;
-  if (day < start(estimate)) return estimate - 1;
-  return day >= start(estimate + 1) ? estimate + 1 : estimate;
+  if (day < startOfYear(estimate)) return estimate - 1;
+  return day >= startOfYear(estimate + 1) ? estimate + 1 : estimate;
 }
 
 export function yearsBetween(from: Day, to: Day): number {

@@ -10,7 +10,7 @@ export function seeded(seed) {
 }
 
 /** Mains in no order, enough of them to pass every size at which a table is stored or sorted another way. */
-export function network(count) {
+export function network(count, padding = 0) {
   const below = seeded(count);
   const mains = Array.from({ length: count }, (_, row) => ({
     asset_id: `M${(row * 7919) % 100_003}`,
@@ -20,6 +20,7 @@ export function network(count) {
     length_m: (1 + below(2_000_000)) / 10_000,
     street: `${["Öak", "Elm", "柳", 'The "Old", Mill'][below(4)]} ${below(3000)}`,
     remark: below(20) === 0 ? "" : `Survey ${row} of ${below(1e9)}, "north"`,
+    padding: "x".repeat(padding),
   }));
   const breaks = mains
     .filter(({ material }) => below(material === "CI" ? 4 : 30) === 0)

@@ -34,9 +34,12 @@ test("large sorts agree with the built-in one, ties and awkward keys included", 
 
 test("every cell of a large file comes back as it was written, in id order", async () => {
   const fields = ["street", "remark", "length_m"];
-  const rows = await everyRow(toolsOn(folder), "capital_get_assets", "items", { fields });
   const cells = ({ asset_id, street, remark, length_m }) => [asset_id, street, remark || null, length_m];
-  assert.deepEqual(rows.map(cells), byId.map(cells));
+  // With padding, the file is too large to be held as text.
+  for (const each of [folder, network(9000, 600).folder]) {
+    const rows = await everyRow(toolsOn(each), "capital_get_assets", "items", { fields });
+    assert.deepEqual(rows.map(cells), byId.map(cells));
+  }
 });
 
 test("a large list sorts either way with blanks last and ties by id", async () => {

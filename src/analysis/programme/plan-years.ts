@@ -47,7 +47,10 @@ function strategiesOf(schedule: Schedule, chosen: Int32Array, monitor: Monitor):
   const rules = (["oldest_first", "worst_first"] as const).map((rule) => {
     const scores: (number | undefined)[] = [];
     menu.portfolio.assessEach(menu.assets, monitor, (assessment) => scores.push(RULES_OF_THUMB[rule](assessment)));
-    const followed = followQueue(programme, model, queueOf(scores), chosen);
+    const queue = queueOf(scores);
+    monitor.checkpoint();
+    const followed = followQueue(programme, model, queue, chosen);
+    monitor.checkpoint();
     return following(rule, schedule.workOf(followed.chosen), followed.isFeasible);
   });
   const mayIdle = !programme.required?.size && !programme.limits?.some(({ least }) => least[0]! > 0);

@@ -92,10 +92,14 @@ export class Schedule {
       groupStart[group + 1] = cost.length;
     });
 
-    const alike = groupBy(sharers, ({ group, name, setup }) => `${kind[group]} ${setup} ${name.toLowerCase()}`);
+    const alike = groupBy(sharers, ({ group, name, setup }) => {
+      if (group % 4096 === 0) monitor.checkpoint();
+      return `${kind[group]} ${setup} ${name.toLowerCase()}`;
+    });
     const bundles = [...alike.values()]
       .filter((members) => members.length > 1)
       .map((members) => {
+        monitor.checkpoint();
         const { name, setup } = members[0]!;
         const setups = prices.map((price) => Math.floor(setup * price));
         const groups = members.map(({ group }) => group);

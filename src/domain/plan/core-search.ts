@@ -15,6 +15,8 @@ export interface SearchLimits {
   /** The search ends after looking at this many states in all. */
   maxSteps: number;
   checkpoint(): void;
+  /** Called for each change that is merged in, which is a measure of effort that is the same on every machine. */
+  onMerge?(): void;
 }
 
 export interface SearchResult {
@@ -97,7 +99,7 @@ class Search {
     this.bestTrail = { change, earlier: this.states.trail[last] };
   }
 
-  admit(stage: Stage, { maxStates, maxSteps, checkpoint }: SearchLimits): void {
+  admit(stage: Stage, { maxStates, maxSteps, checkpoint, onMerge }: SearchLimits): void {
     let kept = this.states;
     for (const change of stage.changes) {
       const bound = this.price * this.slack - change.loss;
@@ -107,6 +109,7 @@ class Search {
         break;
       }
       checkpoint();
+      onMerge?.();
       this.tryChange(change);
       kept = this.#merge(kept, change, stage);
       // Once the proof is lost, a narrow search through many stages finds better plans than a wide one through few.

@@ -114,6 +114,7 @@ export class YearSolver {
     };
     for (let group = 0; group < groups; group++) if (bundleOf[group] === NOTHING) enter(group, (list) => list.alone);
     for (const bundle of bundles) {
+      limits.checkpoint?.();
       for (const list of this.#lists) if (list.bundles.at(-1)?.length !== 0) list.bundles.push([]);
       for (const group of bundle.groups) enter(group, (list) => list.bundles.at(-1)!);
     }
@@ -123,15 +124,18 @@ export class YearSolver {
   solve(question: YearQuestion): YearAnswer | undefined {
     const { items, alone, bundles } = this.#lists[question.year]!;
     const offers = new Offers();
+    this.limits.checkpoint?.();
     for (const entry of alone) this.#offerAlone(entry, items, question, offers);
-    for (const members of bundles) if (members.length > 0) this.#offerTogether(members, items, question, offers);
+    for (const members of bundles) {
+      this.limits.checkpoint?.();
+      if (members.length > 0) this.#offerTogether(members, items, question, offers);
+    }
     this.effort += items.length + 50;
 
-    const checkpoint = (): void => {
+    const onMerge = (): void => {
       this.effort += EFFORT_OF_A_MERGE;
-      this.limits.checkpoint?.();
     };
-    const solution = solveKnapsack({ ...offers, budget: question.budget }, { ...this.limits, checkpoint });
+    const solution = solveKnapsack({ ...offers, budget: question.budget }, { ...this.limits, onMerge });
     if (!solution) return undefined;
     const picks: Pick[] = [];
     for (const item of solution.chosen) {

@@ -86,18 +86,18 @@ export function modelOf(programme: Programme, keep: (item: number) => boolean = 
   }
 
   const sourceItem = items.slice(0, size);
-  const sourceGroup = Int32Array.from(groups);
+  const sourceGroup = new Int32Array(groups);
   const gather = (from: ArrayLike<number>): Float64Array => new Float64Array(size).map((_, at) => from[items[at]!]!);
   const renumbered = new Map([...members.keys()].map((bundle, position) => [bundle, position]));
   return {
     years: budgets.length,
     groups: groups.length,
     budgets,
-    groupStart: Int32Array.from(starts),
+    groupStart: new Int32Array(starts),
     year: sourceItem.map((item) => year[item]!),
     cost: gather(cost),
     value: gather(value),
-    isRequired: Uint8Array.from(groups, (group) => Number(required?.has(group) ?? false)),
+    isRequired: new Uint8Array(groups.length).map((_, at) => Number(required?.has(groups[at]!) ?? false)),
     kind: sourceGroup.map((group) => kind?.[group] ?? NOTHING),
     limits,
     bundles: [...members].map(([bundle, own]) => ({ ...bundles[bundle]!, groups: own })),

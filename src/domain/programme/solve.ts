@@ -105,6 +105,7 @@ class Search implements Progress {
 
   start(): void {
     const model = this.#promising();
+    this.checkpoint();
     const market = new Market(model);
     const solver = this.#solverOf(model);
     const plan = rollOut(solver, this.prices, (year) => market.worths(this.prices, year + 1).ofGroup);
@@ -178,6 +179,7 @@ class Search implements Progress {
         if (isNear || isRequired[group]) isKept[sourceItem[item]!] = 1;
       }
     }
+    this.checkpoint();
     return modelOf(this.programme, (item) => isKept[item] === 1);
   }
 
@@ -194,7 +196,9 @@ export function solveProgramme(programme: Programme, options: SolveOptions = {})
     const solution = solveKnapsack({ ...programme, budget: programme.budgets[0]! }, { checkpoint });
     return solution ? { ...solution, prices: [solution.price] } : "impossible";
   }
+  checkpoint();
   const model = modelOf(programme);
+  checkpoint();
   if (deadlinesOf(model).includes(-Infinity)) return "impossible";
   const search = new Search(programme, model, checkpoint);
   if (search.isImpossible) return "impossible";

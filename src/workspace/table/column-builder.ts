@@ -22,14 +22,14 @@ export function tidied(cell: string, missing: readonly string[]): string {
 export class Block {
   readonly #cells: Spans;
   /** A place for each row, to work in. */
-  readonly numbers: Uint32Array;
+  readonly numbers: Int32Array;
 
   constructor(
     private readonly records: Records,
     private readonly rows: Int32Array,
   ) {
     this.#cells = { characters: records.codes, from: new Int32Array(rows.length), to: new Int32Array(rows.length) };
-    this.numbers = new Uint32Array(rows.length);
+    this.numbers = new Int32Array(rows.length);
   }
 
   /** They last until another column's are asked for. */
@@ -58,6 +58,7 @@ export class ColumnBuilder {
     const { numbers } = block;
     const cells = block.cellsOf(this.index);
     let row = 0;
+    if (!this.#rest) this.#distinct.hashAll(cells, numbers);
     while (!this.#rest) {
       row = this.#distinct.numberKnown(cells, row, numbers);
       if (row === numbers.length) break;

@@ -5,12 +5,32 @@
 import { textOf, withRoom } from "./packed.js";
 import type { Spans } from "./records.js";
 
+/**
+ * A text of up to four ASCII characters, as most cells of a wide table are, is its own hash: no other text has the
+ * same, so it needs no comparing. Those hashes are the odd ones.
+ */
 function hashOf(text: Uint16Array, from: number, to: number): number {
-  let hash = to - from;
-  for (let at = from; at < to; at++) hash = Math.imul(hash ^ text[at]!, 0x0100_0193);
-  hash = Math.imul(hash ^ (hash >>> 15), 0x85eb_ca6b);
-  return hash ^ (hash >>> 13);
+  let hash = 1;
+  let bits = 0;
+  if (to - from <= 4) {
+    for (let at = from; at < to; at++) {
+      hash = (hash << 7) ^ text[at]!;
+      bits |= text[at]!;
+    }
+    if (bits < 0x80) return (hash << 1) | 1;
+  }
+  let at = from;
+  for (; at + 1 < to; at += 2) hash = Math.imul(hash ^ text[at]! ^ (text[at + 1]! << 8), 0x9e37_79b1) ^ (hash >>> 15);
+  return Math.imul(hash ^ text[to - 1]! ^ (hash >>> 16), 0x85eb_ca6b) << 1;
 }
+
+/** An even number, from the hash's highest bits once it is mixed. */
+function firstSlot(hash: number, mask: number): number {
+  return (Math.imul(hash, 0x9e37_79b1) >>> Math.clz32(mask)) & mask;
+}
+
+/** Past this many entries a lexicon is out of the processor's nearest caches. */
+const LARGE = 2048;
 
 export class Lexicon {
   size = 0;
@@ -19,6 +39,8 @@ export class Lexicon {
   /** Every entry's characters, end to end. */
   #characters: Uint16Array = new Uint16Array(256);
   #starts = new Int32Array(16);
+  /** Only here so that the reads in `#warm` are not optimised away. */
+  warmth = 0;
 
   /** The number of the text from `from` to `to`, or -1. */
   find(text: Uint16Array, from: number, to: number): number {
@@ -31,28 +53,46 @@ export class Lexicon {
     return (this.#slots[slot + 1] || this.#add(slot, text, from, to)) - 1;
   }
 
+  /** Puts each text's hash in its place in `numbers`, ready for `numberKnown`. */
+  hashAll({ characters, from, to }: Spans, numbers: Int32Array): void {
+    for (let nth = 0; nth < numbers.length; nth++) numbers[nth] = hashOf(characters, from[nth]!, to[nth]!);
+    if (this.size > LARGE) this.#warm(numbers);
+  }
+
+  /** Reads what the look-ups will need. With no branch between them, the waits for memory overlap. */
+  #warm(hashes: Int32Array): void {
+    const [slots, starts, characters] = [this.#slots, this.#starts, this.#characters];
+    let sum = 0;
+    for (let nth = 0; nth < hashes.length; nth++) {
+      const entry = slots[firstSlot(hashes[nth]!, slots.length - 2) + 1]!;
+      sum ^= characters[Math.max(0, starts[entry]! - 1)]!;
+    }
+    this.warmth = sum;
+  }
+
   /**
-   * Numbers the texts from the `first` on, for as long as each is plainly known, and says where it stopped.
+   * Turns hashes into numbers from the `first` on, for as long as each text is plainly known, and says where it stopped.
    * Nearly every cell of a large file passes through here, so it does nothing else.
    */
-  numberKnown({ characters: text, from: froms, to: tos }: Spans, first: number, numbers: Uint32Array): number {
+  numberKnown({ characters: text, from: froms, to: tos }: Spans, first: number, numbers: Int32Array): number {
     const slots = this.#slots;
     const starts = this.#starts;
     const characters = this.#characters;
     const mask = slots.length - 2;
     for (let nth = first; nth < numbers.length; nth++) {
-      const from = froms[nth]!;
-      const to = tos[nth]!;
-      const hash = hashOf(text, from, to);
-      let slot = hash & mask;
+      const hash = numbers[nth]!;
+      let slot = firstSlot(hash, mask);
       while (slots[slot] !== hash && slots[slot + 1] !== 0) slot = (slot + 2) & mask;
       const entry = slots[slot + 1]!;
       if (entry === 0) return nth;
-      const shift = starts[entry - 1]! - from;
-      let differing = (starts[entry]! - shift) ^ to;
-      if (differing !== 0) return nth;
-      for (let at = from; at < to; at++) differing |= characters[at + shift]! ^ text[at]!;
-      if (differing !== 0) return nth;
+      if ((hash & 1) === 0) {
+        const to = tos[nth]!;
+        const shift = starts[entry]! - to;
+        if (starts[entry - 1]! - shift !== froms[nth]) return nth;
+        let differing = 0;
+        for (let at = froms[nth]!; at < to; at++) differing |= characters[at + shift]! ^ text[at]!;
+        if (differing !== 0) return nth;
+      }
       numbers[nth] = entry - 1;
     }
     return numbers.length;
@@ -76,7 +116,7 @@ export class Lexicon {
     const slots = this.#slots;
     const characters = this.#characters;
     const mask = slots.length - 2;
-    for (let slot = hash & mask; ; slot = (slot + 2) & mask) {
+    for (let slot = firstSlot(hash, mask); ; slot = (slot + 2) & mask) {
       const entry = slots[slot + 1]!;
       if (entry === 0) {
         slots[slot] = hash;
@@ -107,7 +147,7 @@ export class Lexicon {
     const mask = slots.length - 2;
     for (let at = 0; at < old.length; at += 2) {
       if (old[at + 1] === 0) continue;
-      let slot = old[at]! & mask;
+      let slot = firstSlot(old[at]!, mask);
       while (slots[slot + 1] !== 0) slot = (slot + 2) & mask;
       slots[slot] = old[at]!;
       slots[slot + 1] = old[at + 1]!;

@@ -35,7 +35,7 @@ export class PackedNumbers {
   readonly #chunks: (Uint8Array | Uint16Array | Uint32Array)[] = [];
   readonly #pending = new Uint32Array(CHUNK);
 
-  pushAll(values: Uint32Array): void {
+  pushAll(values: Int32Array): void {
     for (let done = 0; done < values.length; ) {
       const filled = this.length & (CHUNK - 1);
       const some = values.subarray(done, done + CHUNK - filled);
@@ -69,7 +69,7 @@ export class PackedTexts {
   }
 
   /** Adds the texts from the `first` on, using `ends`, which has a place for each, to work in. */
-  pushAll({ characters, from: froms, to: tos }: Spans, first: number, ends: Uint32Array): void {
+  pushAll({ characters, from: froms, to: tos }: Spans, first: number, ends: Int32Array): void {
     for (let nth = first, added = this.length; nth < ends.length; nth++) {
       let filled = this.#filled;
       const to = tos[nth]!;
