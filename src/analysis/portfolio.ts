@@ -11,7 +11,7 @@ import { Appraisal } from "./appraisal.js";
 import { type Inventory, openInventory } from "./inventory.js";
 
 /** Raise it with any change to the models, the defaults or the search that can change a result, so that ids change too. */
-export const METHOD_VERSION = 2;
+export const METHOD_VERSION = 3;
 
 export class Portfolio {
   /** The few things that every question needs, which last as long as the fit does. */

@@ -77,7 +77,9 @@ const skillPrompt = (skill: string): Prompt => ({
   ask: ({ question }) => `${question ? `${question}\n\n` : ""}Follow this skill when you answer.`,
 });
 
-function offered(request: McpRequest): Prompt[] {
+type Audience = Pick<McpRequest, "offers"> & { extras: Pick<McpRequest["extras"], "skill"> };
+
+function offered(request: Audience): Prompt[] {
   const { skill } = request.extras;
   return [...(skill ? [skillPrompt(skill)] : []), ...PROMPTS.filter(({ needs }) => !needs || request.offers(needs))];
 }
@@ -93,7 +95,7 @@ function everyPrompt(request: McpRequest): CustomPrompt[] {
 }
 
 /** Claude Code cuts instructions at 2 KB, so the rule about figures comes first. */
-export function instructions(request: McpRequest): string {
+export function instructions(request: Audience): string {
   const purpose = "assetwright answers what is about to fail and what to fund, from a utility's own files.";
   const paging = "For a list's next page, repeat the call with next_cursor as cursor.";
   return [`${purpose} ${HONESTY} ${paging}`, ...offered(request).map(({ workflow }) => workflow)].join("\n\n");
