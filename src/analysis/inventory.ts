@@ -41,7 +41,7 @@ export class Inventory {
   /** Ours first, then the files' own columns. */
   readonly fields: Fields;
   readonly valuationOf: (asset: Asset) => Valuation;
-  /** The few things that every question needs, such as the fit, which no run of other questions may push out. */
+  /** What lasts as long as it does, such as the fit. The keys must be few. */
   readonly kept = new Memo(Infinity);
   readonly #standings: Uint8Array;
 
@@ -159,14 +159,10 @@ export class Inventory {
   }
 }
 
-/** The inventory with no what-if is never pushed out by those with one. */
-const inventories = new WeakMap<Workspace, { usual: Memo; whatIfs: Memo }>();
-
 export function inventoryOf(workspace: Workspace, whatIf: GivenAssumptions = {}): Inventory {
   const key = JSON.stringify(whatIf);
-  if (!inventories.has(workspace)) inventories.set(workspace, { usual: new Memo(1), whatIfs: new Memo(WHAT_IFS_KEPT) });
-  const { usual, whatIfs } = inventories.get(workspace)!;
-  return (key === "{}" ? usual : whatIfs).get(key, () => new Inventory(workspace, key, whatIf));
+  const memo = key === "{}" ? workspace.kept : workspace.kept.get("what-ifs", () => new Memo(WHAT_IFS_KEPT));
+  return memo.get(`inventory ${key}`, () => new Inventory(workspace, key, whatIf));
 }
 
 export async function openInventory(context: ToolContext, whatIf?: GivenAssumptions): Promise<Inventory> {

@@ -6,15 +6,17 @@ import type { ToolContext } from "../registry/tool.js";
 import { Memo } from "../workspace/memo.js";
 import type { GivenAssumptions } from "../workspace/settings-schema.js";
 import type { Monitor } from "../workspace/table/input.js";
-import type { Workspace } from "../workspace/workspace.js";
 import { Appraisal } from "./appraisal.js";
 import { type Inventory, openInventory } from "./inventory.js";
 
 /** Raise it with any change to the models, the defaults or the search that can change a result, so that ids change too. */
 export const METHOD_VERSION = 3;
 
+/** Most what-ifs are about money, and leave the fit to break history as it was. */
+const BREAK_FITS_KEPT = 8;
+
 export class Portfolio {
-  /** The few things that every question needs, which last as long as the fit does. */
+  /** What lasts as long as the fit does. The keys must be few. */
   readonly kept = new Memo(Infinity);
 
   constructor(
@@ -62,14 +64,6 @@ export function chanceWithin({ outlook }: Assessment, years: number): number | n
   return outlook ? chanceOfFailure(outlook.asItIs, years) : null;
 }
 
-/** Most what-ifs are about money, and leave the fit to break history as it was. */
-const breakFits = new WeakMap<Workspace, Memo>();
-
-function breakFitsOf(workspace: Workspace): Memo {
-  if (!breakFits.has(workspace)) breakFits.set(workspace, new Memo(8));
-  return breakFits.get(workspace)!;
-}
-
 export async function openPortfolio(context: ToolContext, whatIf?: GivenAssumptions): Promise<Portfolio> {
   const inventory = await openInventory(context, whatIf);
   const { workspace, assumptions } = inventory;
@@ -79,7 +73,7 @@ export async function openPortfolio(context: ToolContext, whatIf?: GivenAssumpti
     context.progress("Fitting the failure models");
     const model = new RiskModel(workspace.fleet, assumptions, {
       checkpoint: workspace.checkpoint,
-      breakFits: (key, fit) => breakFitsOf(workspace).get(key, fit),
+      breakFits: (key, fit) => workspace.kept.get("break fits", () => new Memo(BREAK_FITS_KEPT)).get(key, fit),
       healthOf: (index) => transformers?.healthOutlook(inventory, index),
     });
     return new Portfolio(inventory, model);

@@ -89,7 +89,7 @@ export function openSource(
 
   report.kind = kind;
   if (entry.sheet !== undefined && !table.isSheet) report.problem('"sheet" is not used, as this is no workbook.');
-  if (kind === "readings") return new Source(kind, table, report, asOf);
+  if (kind === "readings") return new Source(kind, table, report, asOf, checkpoint);
   if (!entry.kind && kind === "failures" && table.columns.length === 2) {
     report.infer('Each row is read as a failure. If they are something else, give the file "kind": "ignore".');
   }

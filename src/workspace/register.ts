@@ -10,7 +10,7 @@ import { isMainTank, mainTanksFirst } from "./kinds/nameplate.js";
 import { knownAt } from "./known.js";
 import { Stack } from "./stack.js";
 import type { Column } from "./table/column.js";
-import type { Field } from "./where.js";
+import type { Cell, Field } from "./where.js";
 
 /** The origin of an asset that no asset table has. A `Stack` finds nothing there. */
 const NO_ROW = -1;
@@ -50,30 +50,30 @@ export class Register {
   #origins: Int32Array = new Int32Array();
   readonly #stack: Stack;
   readonly #aliases = new Map<string, string>();
-  #byName: Map<string, number[]> | undefined;
+  #byName: Map<string, number | number[]> | undefined;
 
   constructor(
     readonly tables: readonly AssetTable[],
-    checkpoint: () => void,
+    private readonly checkpoint: () => void,
   ) {
     this.#stack = new Stack(tables.map(({ source }) => source));
-    const merges = this.#gather(checkpoint);
-    this.#arrange(checkpoint);
+    const merges = this.#gather();
+    this.#arrange();
     this.#reportConflicts(merges);
   }
 
   /** Adds assets that no asset table has. It renumbers the others, so it must come before any join. */
-  include(newIds: Iterable<string>, checkpoint: () => void): void {
+  include(newIds: Iterable<string>): void {
     for (const id of newIds) {
       if (this.#arrivals.find(id) !== undefined) continue;
       this.#arrivals.admit(id);
       this.#arrivedFrom.push(NO_ROW);
     }
-    if (this.#arrivedFrom.length > this.count) this.#arrange(checkpoint);
+    if (this.#arrivedFrom.length > this.count) this.#arrange();
   }
 
-  #arrange(checkpoint: () => void): void {
-    const { tables } = this;
+  #arrange(): void {
+    const { tables, checkpoint } = this;
     const { ids } = this.#arrivals;
     checkpoint();
     this.#byName = undefined;
@@ -139,21 +139,31 @@ export class Register {
 
   /** The assets whose name or serial number this is. */
   named(name: string): readonly number[] {
-    if (!this.#byName) {
-      const byName = new Map<string, number[]>();
-      const serials = [...this.ownFields].filter(([header]) => /^serial[ _]?(n(o|um|umber)\.?)?$/i.test(header));
-      const hasLabels = this.texts.name !== undefined || serials.length > 0;
-      for (let asset = 0; hasLabels && asset < this.count; asset++) {
-        const labels = [this.text("name", asset), ...serials.map(([, field]) => field.cell(asset))];
-        for (const label of new Set(labels.filter(Boolean).map((each) => String(each).toLowerCase()))) {
-          if (!byName.get(label)?.push(asset)) byName.set(label, [asset]);
-        }
-      }
-      this.#byName = byName;
-    }
+    this.#byName ??= this.#indexNames();
     const lower = name.trim().toLowerCase();
     const aliased = this.#aliases.has(lower) ? this.withId(this.#aliases.get(lower)!) : undefined;
-    return this.#byName.get(lower) ?? (aliased === undefined ? [] : [aliased]);
+    const found = this.#byName.get(lower) ?? aliased ?? [];
+    return typeof found === "number" ? [found] : found;
+  }
+
+  /** Most names are one asset's, and need no list. */
+  #indexNames(): Map<string, number | number[]> {
+    const byName = new Map<string, number | number[]>();
+    const add = (label: Cell | undefined, asset: number): void => {
+      if (!label) return;
+      const lower = String(label).toLowerCase();
+      const earlier = byName.get(lower) ?? asset;
+      if (typeof earlier === "number") byName.set(lower, earlier === asset ? asset : [earlier, asset]);
+      else if (earlier.at(-1) !== asset) earlier.push(asset);
+    };
+    const serials = [...this.ownFields].filter(([header]) => /^serial[ _]?(n(o|um|umber)\.?)?$/i.test(header));
+    const hasLabels = this.texts.name !== undefined || serials.length > 0;
+    for (let asset = 0; hasLabels && asset < this.count; asset++) {
+      if (asset % 8192 === 0) this.checkpoint();
+      add(this.text("name", asset), asset);
+      for (const [, field] of serials) add(field.cell(asset), asset);
+    }
+    return byName;
   }
 
   /** One more name for an asset. */
@@ -186,7 +196,7 @@ export class Register {
     return own && theirs && own !== theirs ? own : undefined;
   }
 
-  #gather(checkpoint: () => void): Merge[] {
+  #gather(): Merge[] {
     const [{ ids }, origins] = [this.#arrivals, this.#arrivedFrom];
     const merges: Merge[] = [];
     const stack = this.#stack;
@@ -199,7 +209,7 @@ export class Register {
       const sharedBefore = this.sharedIds.size;
       const order = table.compartments && mainTanksFirst(table.compartments);
       for (let turn = 0; turn < source.rows; turn++) {
-        if (turn % 8192 === 0) checkpoint();
+        if (turn % 8192 === 0) this.checkpoint();
         const row = order ? order[turn]! : turn;
         if (!source.isIn(row)) continue;
         let id = table.ids?.at(row) ?? `${rowPrefix}${row + 1}`;

@@ -60,6 +60,8 @@ export interface Workspace {
   failureModes: readonly FailureModeRow[];
   /** Rankings and plans made from these files. They go when the files change. */
   memo: Memo;
+  /** The same for the few things that every question needs, which no run of other questions may push out. */
+  kept: Memo;
   /** Throws if the call that is now using the workspace has been cancelled. */
   checkpoint(): void;
 }
@@ -110,7 +112,7 @@ export async function buildWorkspace(
   const logs = hasLogs
     ? await (await import("./readings/read.js")).readLogs(files, sources, register, monitor)
     : undefined;
-  register.include([...sampled.flat(), ...(logs?.newIds ?? [])], checkpoint);
+  register.include([...sampled.flat(), ...(logs?.newIds ?? [])]);
   const series = logs?.join() ?? [];
 
   const sampleLog = new SampleLog();
@@ -167,6 +169,7 @@ export async function buildWorkspace(
     lifeLabelsOf: (asset) => labelsByAsset.get(asset) ?? [],
     failureModes,
     memo: new Memo(16),
+    kept: new Memo(Infinity),
     checkpoint,
   };
 }

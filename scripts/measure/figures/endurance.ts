@@ -3,6 +3,9 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { openDispatcher } from "../../../src/index.js";
 import { encodeRecord } from "../../../src/state/journal-format.js";
 import { CLI } from "../../support/child.js";
 import { scratchFolder } from "../../support/folders.js";
@@ -17,13 +20,17 @@ const IN_FLIGHT = 20;
 const serve = (state: string, ...flags: string[]): Promise<StdioClient> =>
   StdioClient.connect([CLI, "serve", "--state", state, ...flags]);
 
+type Call = [tool: string, args: Record<string, unknown>];
+
+const FIRST_ASSETS: Call = ["capital_get_assets", { fields: ["type"], limit: 100 }];
+const idsIn = (items: unknown): string[] => (items as { asset_id: string }[]).map(({ asset_id }) => asset_id);
+
 async function assetIdsOf(client: StdioClient): Promise<string[]> {
-  const { items } = (await client.call("capital_get_assets", { fields: ["type"], limit: 100 })).structuredContent;
-  return (items as { asset_id: string }[]).map(({ asset_id }) => asset_id);
+  return idsIn((await client.call(...FIRST_ASSETS)).structuredContent.items);
 }
 
 /** The arguments keep changing, so anything that remembers answers without a bound shows. */
-function nthCall(nth: number, ids: readonly string[]): [string, object] {
+function nthCall(nth: number, ids: readonly string[]): Call {
   const some = [ids[nth % ids.length]!, ids[Math.floor(nth / ids.length) % ids.length]!];
   if (nth % 500 === 0) return ["capital_analyze_risk", { assumptions: { discount_rate: nth / 1e6 }, limit: 1 }];
   if (nth % 50 === 0) return ["capital_optimize_investments", { budget: 1e5 + nth, asset_ids: some }];
@@ -40,6 +47,24 @@ async function peakAfter(calls: number): Promise<number> {
   for (let from = 0; from < calls; from += IN_FLIGHT)
     await Promise.all(Array.from({ length: IN_FLIGHT }, (_, at) => client.call(...nthCall(from + at, ids))));
   return (await client.close()).peakMib;
+}
+
+/** A peak also counts garbage that V8 has not yet troubled to collect, so this is what is left after collecting it. */
+async function heldAfter(counts: readonly number[]): Promise<number[]> {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const tools = openDispatcher({ state: scratchFolder(), readOnly: true });
+  const { items } = (await tools.call(...FIRST_ASSETS)).structured;
+  const ids = idsIn(items);
+  const held: number[] = [];
+  for (let nth = 1; held.length < counts.length; nth++) {
+    await tools.call(...nthCall(nth, ids));
+    if (!counts.includes(nth)) continue;
+    collect();
+    const { heapUsed, external } = process.memoryUsage();
+    held.push((heapUsed + external) / 2 ** 20);
+  }
+  return held;
 }
 
 /** One order is made through the tool, and its record is copied, as 100,000 calls would each wait for the disk. */
@@ -110,19 +135,17 @@ async function useOrders({ state, ids }: { state: string; ids: string[] }, order
   return { ...figures, "Peak with them open, MiB": (await client.close()).peakMib };
 }
 
-const [early, late] = [await peakAfter(SOME_CALLS), await peakAfter(MANY_CALLS)];
+const counts = [SOME_CALLS, MANY_CALLS];
+const held = await heldAfter(counts);
+const peaks = [await peakAfter(SOME_CALLS), await peakAfter(MANY_CALLS)];
 printTable(
-  ["Calls", "Peak MiB"],
-  [
-    [fixed(SOME_CALLS), fixed(early)],
-    [fixed(MANY_CALLS), fixed(late)],
-  ],
+  ["Calls", "Held by the tools, MiB", "A server's peak, MiB"],
+  counts.map((calls, at) => [fixed(calls), fixed(held[at]!, 1), fixed(peaks[at]!)]),
 );
-printTarget(
-  "four times the calls in at most a tenth more memory",
-  `${fixed(late / early, 2)} times`,
-  late <= 1.1 * early,
-);
+for (const [name, [early, late]] of Object.entries({ held, "at the peak": peaks })) {
+  const growth = late! / early!;
+  printTarget(`four times the calls, at most a tenth more memory ${name}`, `${fixed(growth, 2)} times`, growth <= 1.1);
+}
 
 const [few, many] = [await stateWith(100), await stateWith(ORDERS)];
 const starts = await interleaved(11, { few: () => startUp(few.state), many: () => startUp(many.state) });

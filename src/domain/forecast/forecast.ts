@@ -87,7 +87,9 @@ export function forecast(
   { horizon, level, calendar, mayTurnNegative }: ForecastRequest,
   checkpoint: () => void,
 ): Forecast | undefined {
+  checkpoint();
   const seasons = seasonsOf(actual, calendar);
+  checkpoint();
   const { values, spikes } = mended(actual, seasons);
   checkpoint();
   const test = backtest(methodsFor(values, seasons), actual, horizon, checkpoint);

@@ -156,7 +156,12 @@ function contentsOf(
   );
   for (const [reason, count] of lost) report.leaveOutReadings(reason, count);
   const findings = new Findings(report, zone);
-  const tracks = pass.tracks.filter(({ name }) => sensors.has(name.channel)).map((track) => findings.clean(track));
+  const tracks = pass.tracks
+    .filter(({ name }) => sensors.has(name.channel))
+    .map((track) => {
+      source.checkpoint();
+      return findings.clean(track);
+    });
   findings.tell(report.otherColumns);
   if (report.rowsSkipped > report.rows / 2 && !source.entry.where) report.warn("Most of its rows give no reading.");
   return {
