@@ -160,9 +160,13 @@ export class Inventory {
 }
 
 export function inventoryOf(workspace: Workspace, whatIf: GivenAssumptions = {}): Inventory {
-  const key = JSON.stringify(whatIf);
-  const memo = key === "{}" ? workspace.kept : workspace.kept.get("what-ifs", () => new Memo(WHAT_IFS_KEPT));
-  return memo.get(`inventory ${key}`, () => new Inventory(workspace, key, whatIf));
+  const open = (given: GivenAssumptions) => () => new Inventory(workspace, JSON.stringify(given), given);
+  // A saved plan restates the as_of that it was made under, which is often still the workspace's.
+  const { as_of: asOf, ...others } = whatIf;
+  const changes = asOf === workspace.assumptions.findLast((layer) => layer.as_of)!.as_of ? others : whatIf;
+  const key = JSON.stringify(changes);
+  if (key === "{}") return workspace.kept.get("inventory", open({}));
+  return workspace.kept.get("what-ifs", () => new Memo(WHAT_IFS_KEPT)).get(key, open(changes));
 }
 
 export async function openInventory(context: ToolContext, whatIf?: GivenAssumptions): Promise<Inventory> {

@@ -117,7 +117,8 @@ test("no run of other questions makes the workspace be read or fitted again", as
     await call("capital_analyze_risk", { asset_ids: [byId[0].asset_id], assumptions: { discount_rate: nth / 100 } });
   }
   steps.length = 0;
-  await call(PLAN, { budget: 2e6 });
+  const { plan_id } = (await call(PLAN, { budget: 2e6 })).structured;
+  await call("summarize", { plan_id });
   assert.deepEqual(steps.filter(isSlow), []);
 });
 

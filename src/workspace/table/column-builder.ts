@@ -19,23 +19,22 @@ export function tidied(cell: string, missing: readonly string[]): string {
 }
 
 /** A piece of a file, and which of its records are rows of the table. */
-export class Block {
-  readonly #cells: Spans;
-  /** A place for each row, to work in. */
-  readonly numbers: Int32Array;
+export interface Block {
+  records: Records;
+  rows: Int32Array;
+}
 
-  constructor(
-    private readonly records: Records,
-    private readonly rows: Int32Array,
-  ) {
-    this.#cells = { characters: records.codes, from: new Int32Array(rows.length), to: new Int32Array(rows.length) };
-    this.numbers = new Int32Array(rows.length);
-  }
-
-  /** They last until another column's are asked for. */
-  cellsOf(column: number): Spans {
-    this.records.spanColumn(this.rows, column, this.#cells);
-    return this.#cells;
+/** Any blocks that are not `kept()` must come last. */
+export function addBlocks(columns: readonly ColumnBuilder[], blocks: readonly Block[]): void {
+  const most = blocks.reduce((rows, block) => Math.max(rows, block.rows.length), 0);
+  const cells: Spans = { characters: new Uint16Array(0), from: new Int32Array(most), to: new Int32Array(most) };
+  const places = new Int32Array(most);
+  for (const { records, rows } of blocks) {
+    const numbers = places.subarray(0, rows.length);
+    for (const column of columns) {
+      records.spanColumn(rows, column.index, cells);
+      column.add(cells, numbers);
+    }
   }
 }
 
@@ -50,13 +49,12 @@ export class ColumnBuilder {
   #held: readonly Block[] = [];
 
   constructor(
-    private readonly index: number,
+    readonly index: number,
     private readonly missing: readonly string[],
   ) {}
 
-  add(block: Block): void {
-    const { numbers } = block;
-    const cells = block.cellsOf(this.index);
+  /** `numbers` has a place for each of the cells, to work in. */
+  add(cells: Spans, numbers: Int32Array): void {
     let row = 0;
     if (!this.#rest) this.#distinct.hashAll(cells, numbers);
     while (!this.#rest) {
@@ -82,7 +80,7 @@ export class ColumnBuilder {
 
   #addHeld(): void {
     if (this.#held.length === 0) return;
-    for (const block of this.#held) this.add(block);
+    addBlocks([this], this.#held);
     this.#held = [];
     this.#rest?.close();
   }

@@ -33,12 +33,18 @@ function narrowed(values: Uint32Array): Uint8Array | Uint16Array | Uint32Array {
 export class PackedNumbers {
   length = 0;
   readonly #chunks: (Uint8Array | Uint16Array | Uint32Array)[] = [];
-  readonly #pending = new Uint32Array(CHUNK);
+  /** It grows to a chunk, since a workspace may hold thousands of short columns. */
+  #pending = new Uint32Array(0);
 
   pushAll(values: Int32Array): void {
     for (let done = 0; done < values.length; ) {
       const filled = this.length & (CHUNK - 1);
       const some = values.subarray(done, done + CHUNK - filled);
+      if (filled + some.length > this.#pending.length) {
+        const longer = new Uint32Array(Math.min(CHUNK, 2 * (filled + some.length)));
+        longer.set(this.#pending);
+        this.#pending = longer;
+      }
       this.#pending.set(some, filled);
       done += some.length;
       this.length += some.length;

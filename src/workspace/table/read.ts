@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { ToolError } from "../../registry/errors.js";
 import { grouped } from "../../views/text.js";
 import type { Column } from "./column.js";
-import { Block, ColumnBuilder } from "./column-builder.js";
+import { addBlocks, type Block, ColumnBuilder } from "./column-builder.js";
 import { CsvScanner } from "./csv.js";
 import type { Input, Monitor, Opening } from "./input.js";
 import { isBlank, isUnnamed, type Layout } from "./layout.js";
@@ -96,9 +96,8 @@ class TableBuilder {
       if (this.#admit(records, record, lines[record]!)) rows.push(record);
     }
     this.#room -= text.length;
-    this.#held.push(new Block(this.#room > 0 ? records.kept() : records, new Int32Array(rows)));
-    if (this.#room > 0) return;
-    for (const block of this.#held.splice(0)) for (const column of this.#columns) column.add(block);
+    this.#held.push({ records: this.#room > 0 ? records.kept() : records, rows: new Int32Array(rows) });
+    if (this.#room <= 0) addBlocks(this.#columns, this.#held.splice(0));
   }
 
   /** Whether a record is a row of the table. Its line is noted either way. */

@@ -1,3 +1,4 @@
+import { withRoom } from "./packed.js";
 import { QUOTE, SPACE, unquoted } from "./quoting.js";
 
 /** Where some texts lie in one run of characters. */
@@ -17,7 +18,7 @@ export class Records {
 
   constructor(
     readonly text: string,
-    /** The same as numbers, which are several times quicker to read. */
+    /** The same as numbers, which are several times quicker to read. A kept copy has none. */
     readonly codes: Uint16Array,
     /** Where each record starts in the text. */
     private readonly starts: Int32Array,
@@ -56,10 +57,13 @@ export class Records {
     return first === QUOTE || first === SPACE ? unquoted(written) : written;
   }
 
-  /** Marks out one `cell` of each of these records in `codes`, where one that has to be unquoted is written over. */
+  /** Marks out one `cell` of each of these records. One that has to be unquoted is written over in the characters. */
   spanColumn(records: Int32Array, index: number, spans: Spans): void {
-    const { codes, starts, edges, firstEdges } = this;
-    const { from: froms, to: tos } = spans;
+    const { text, starts, edges, firstEdges } = this;
+    const isKept = this.codes.length === 0;
+    spans.characters = isKept ? withRoom(spans.characters, text.length + 1) : this.codes;
+    if (isKept) Buffer.from(spans.characters.buffer).write(text, "utf16le");
+    const { characters: codes, from: froms, to: tos } = spans;
     for (let row = 0; row < records.length; row++) {
       const record = records[row]!;
       const edge = firstEdges[record]! + index;
@@ -69,7 +73,7 @@ export class Records {
       froms[row] = from;
       tos[row] = to;
       if (codes[from]! > QUOTE || from === to) continue;
-      if (codes[from] === QUOTE && this.text.indexOf('"', from + 1) === to - 1) {
+      if (codes[from] === QUOTE && text.indexOf('"', from + 1) === to - 1) {
         froms[row] = from + 1;
         tos[row] = to - 1;
       } else {
@@ -82,8 +86,8 @@ export class Records {
 
   /** A copy that outlasts the scanner's next piece. */
   kept(): Records {
-    const { text, codes, starts, edges, firstEdges } = this;
-    return new Records(text, codes.slice(0, text.length + 1), starts.slice(), edges.slice(), firstEdges.slice());
+    const { text, starts, edges, firstEdges } = this;
+    return new Records(text, new Uint16Array(0), starts.slice(), edges.slice(), firstEdges.slice());
   }
 
   cells(record: number): string[] {
