@@ -161,9 +161,11 @@ export class Inventory {
 
 export function inventoryOf(workspace: Workspace, whatIf: GivenAssumptions = {}): Inventory {
   const open = (given: GivenAssumptions) => () => new Inventory(workspace, JSON.stringify(given), given);
-  // A saved plan restates the as_of that it was made under, which is often still the workspace's.
-  const { as_of: asOf, ...others } = whatIf;
-  const changes = asOf === workspace.assumptions.findLast((layer) => layer.as_of)!.as_of ? others : whatIf;
+  // Questions about a saved plan restate its date and currency, which are often still the workspace's.
+  const changes = { ...whatIf };
+  for (const name of ["as_of", "currency"] as const) {
+    if (changes[name] === workspace.assumptions.findLast((layer) => layer[name])![name]) delete changes[name];
+  }
   const key = JSON.stringify(changes);
   if (key === "{}") return workspace.kept.get("inventory", open({}));
   return workspace.kept.get("what-ifs", () => new Memo(WHAT_IFS_KEPT)).get(key, open(changes));
