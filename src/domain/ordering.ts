@@ -1,7 +1,7 @@
 /** Stable sorts that stay quick on a million keys, where calling a comparator would take seconds. */
 
-/** Up to this many, setting up the buckets costs more than it saves. */
-const FEW = 512;
+/** Up to this many, the built-in sort is over before V8 has compiled the loops below. */
+const FEW = 20_000;
 const DIGIT_BITS = 11;
 const DIGIT_MASK = 2 ** DIGIT_BITS - 1;
 
@@ -68,6 +68,10 @@ function sortRun(order: Int32Array, from: number, to: number, compare: Compare):
   }
 }
 
+function orderBy(count: number, compare: Compare): Int32Array {
+  return new Int32Array(Array.from(positions(count)).sort(compare));
+}
+
 /** Sorts by `words`, and calls `compare` only where they are equal. It uses them up. */
 function orderOfWords(words: Uint32Array, compare: Compare): Int32Array {
   const [spareWords, spareOrder] = [new Uint32Array(words.length), positions(words.length)];
@@ -85,7 +89,7 @@ function orderOfWords(words: Uint32Array, compare: Compare): Int32Array {
 /** The positions of the keys from least to greatest. None may be NaN. */
 export function orderOfNumbers(keys: Float64Array): Int32Array {
   const compare: Compare = (a, b) => (keys[a]! < keys[b]! ? -1 : keys[a]! > keys[b]! ? 1 : a - b);
-  return keys.length <= FEW ? positions(keys.length).sort(compare) : orderOfWords(roughWords(keys), compare);
+  return keys.length <= FEW ? orderBy(keys.length, compare) : orderOfWords(roughWords(keys), compare);
 }
 
 function sharedPrefixLength(texts: readonly string[]): number {
@@ -122,5 +126,5 @@ function openingWords(texts: readonly string[]): Uint32Array {
 /** The positions of the texts in the order that `<` gives them. */
 export function orderOfTexts(texts: readonly string[]): Int32Array {
   const compare: Compare = (a, b) => (texts[a] === texts[b] ? a - b : texts[a]! < texts[b]! ? -1 : 1);
-  return texts.length <= FEW ? positions(texts.length).sort(compare) : orderOfWords(openingWords(texts), compare);
+  return texts.length <= FEW ? orderBy(texts.length, compare) : orderOfWords(openingWords(texts), compare);
 }

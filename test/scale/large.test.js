@@ -24,7 +24,7 @@ async function everyRow(call, tool, list, args) {
 test("large sorts agree with the built-in one, ties and awkward keys included", () => {
   const below = seeded(1);
   const awkward = [0, -0, Infinity, -Infinity, 1e-320, -1e-320, 1e300, -1e300, 1 + 2 ** -50, 1];
-  const numbers = Array.from({ length: 5000 }, () => (below(3) ? (below(2000) - 1000) / 7 : awkward[below(10)]));
+  const numbers = Array.from({ length: 25_000 }, () => (below(3) ? (below(2000) - 1000) / 7 : awkward[below(10)]));
   const word = (letters) => Array.from({ length: below(40) }, () => letters[below(letters.length)]).join("");
   const lists = ["a", "0123456789", "aé柳\u{1F6B0}\0"].map((letters) => numbers.map(() => `WM-${word(letters)}`));
   const builtIn = (keys) => [...keys.keys()].sort((a, b) => Number(keys[a] > keys[b]) - Number(keys[a] < keys[b]));

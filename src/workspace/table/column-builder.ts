@@ -18,6 +18,11 @@ export function tidied(cell: string, missing: readonly string[]): string {
   return trimmed.startsWith('="') && trimmed.endsWith('"') ? trimmed.slice(2, -1) : trimmed;
 }
 
+/** Whether a column whose `row` has just brought it a new value, the one with this code, has proved not to be repetitive. */
+function isVaried(code: number, row: number): boolean {
+  return code > EARLY_LOOKUP && code / row > (code > MAX_LOOKUP ? 0.5 : 0.99);
+}
+
 /** A piece of a file, and which of its records are rows of the table. */
 export interface Block {
   records: Records;
@@ -46,8 +51,6 @@ export class ColumnBuilder {
   /** The rows after those. */
   #rest: PackedTexts | undefined;
 
-  #held: readonly Block[] = [];
-
   constructor(
     readonly index: number,
     private readonly missing: readonly string[],
@@ -62,37 +65,48 @@ export class ColumnBuilder {
       if (row === numbers.length) break;
       const known = this.#distinct.size;
       const code = this.#distinct.number(cells.characters, cells.from[row]!, cells.to[row]!);
-      const distinctShare = code / (this.#codes.length + row);
-      if (code === known && code > EARLY_LOOKUP && distinctShare > (code > MAX_LOOKUP ? 0.5 : 0.99))
-        this.#rest = new PackedTexts();
+      if (code === known && isVaried(code, this.#codes.length + row)) this.#rest = new PackedTexts();
       numbers[row++] = code;
     }
     this.#codes.pushAll(row === numbers.length ? numbers : numbers.subarray(0, row));
     this.#rest?.pushAll(cells, row, numbers);
   }
 
-  /** The `held` blocks are added only if the column is ever used. */
+  /** Either every block has been added, or all are `held`. */
   finish(header: string, held: readonly Block[]): Column {
-    this.#held = held;
+    if (held.length > 0) return Column.deferred(header, { build: () => this.#contentsOf(held) });
     this.#rest?.close();
     return Column.deferred(header, { build: () => this.#contents(), peek: (row) => this.#cellAt(row) });
   }
 
-  #addHeld(): void {
-    if (this.#held.length === 0) return;
-    addBlocks([this], this.#held);
-    this.#held = [];
-    this.#rest?.close();
+  /** The same as packing would give. A Map needs no compiling, and so is quicker for a small table. */
+  #contentsOf(held: readonly Block[]): Contents {
+    const values: string[] = [];
+    const codes = new Uint32Array(held.reduce((count, { rows }) => count + rows.length, 0));
+    let lookup: Map<string, number> | undefined = new Map();
+    let previous: string | undefined;
+    let row = 0;
+    for (const { records, rows } of held) {
+      for (let nth = 0; nth < rows.length; nth++, row++) {
+        const cell = records.cell(rows[nth]!, this.index);
+        let code: number | undefined = cell === previous ? codes[row - 1] : lookup?.get(cell);
+        if (code === undefined) {
+          code = values.push(tidied(cell, this.missing)) - 1;
+          lookup = isVaried(code, row) ? undefined : lookup?.set(cell, code);
+        }
+        codes[row] = code;
+        previous = cell;
+      }
+    }
+    return { values, codes };
   }
 
   #cellAt(row: number): string {
-    this.#addHeld();
     const coded = this.#codes.length;
     return tidied(row < coded ? this.#distinct.at(this.#codes.at(row)) : this.#rest!.at(row - coded), this.missing);
   }
 
   #contents(): Contents {
-    this.#addHeld();
     const [coded, rest] = [this.#codes.length, this.#rest];
     const cells = this.#distinct.all();
     const values = cells.map((cell) => tidied(cell, this.missing));

@@ -15,7 +15,7 @@ export interface Contents {
 export interface Deferred {
   build(): Contents;
   /** One cell, so that showing one row does not build every column. */
-  peek(row: number): string;
+  peek?(row: number): string;
 }
 
 export class Column {
@@ -61,7 +61,7 @@ export class Column {
   }
 
   at(row: number): string {
-    if (this.#deferred && this.#peeks++ < MOST_PEEKS) return this.#deferred.peek(row);
+    if (this.#deferred?.peek && this.#peeks++ < MOST_PEEKS) return this.#deferred.peek(row);
     const { values, codes } = this.#built();
     return values[codes[row]!]!;
   }
