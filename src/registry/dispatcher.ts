@@ -2,7 +2,8 @@
 import { isRecord } from "../rpc.js";
 import type { Site } from "../workspace/site.js";
 import type { Environment } from "./environment.js";
-import { didYouMean, quote, ScopeError, ToolError } from "./errors.js";
+import { didYouMean, quote, ToolError } from "./errors.js";
+import { type ListedTool, offered, refusal, requireToolsets, type Terms } from "./offer.js";
 import {
   asToolError,
   type Call,
@@ -11,13 +12,14 @@ import {
   localRunner,
   type Runner,
   type ToolResult,
+  usesData,
 } from "./runner.js";
 import { unstringify } from "./schema.js";
-import { type Arguments, type Caller, JOBS_TOOLSET, type Keeper, SCOPES, type Scope, type Tool } from "./tool.js";
+import { type Arguments, type Caller, type Keeper, SCOPES, type Scope, type Tool } from "./tool.js";
 
-export interface Dispatcher {
+export interface Dispatcher<Offered extends ListedTool = Tool> {
   /** The tools that this caller may use, in a stable order. */
-  readonly tools: readonly Tool[];
+  readonly tools: readonly Offered[];
   /** Resolves with the result, or rejects with a `ToolError`. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;
   /** The same, for a door that only passes the result on. */
@@ -50,17 +52,21 @@ interface Offer {
 
 const COMMON_ALIASES = [["transformer_id", "asset_id"]] as const;
 
+const rejectAsToolError = (error: unknown): Promise<never> => Promise.reject(asToolError(error));
+
 const spelling = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
+function unwrapped(args: Arguments, key: string): Arguments {
+  const { [key]: wrapped, ...rest } = args;
+  const inner = unstringify(wrapped || {});
+  return isRecord(inner) ? { ...inner, ...rest } : args;
+}
 
 /** Accepts the other shapes that callers use: arguments nested in a wrapper, or under another name. */
 function flatten(tool: Tool, given: unknown): unknown {
   let args = unstringify(given ?? {});
-  for (const key of ["params", tool.wrapper]) {
-    if (key === undefined || !isRecord(args) || !(key in args)) continue;
-    const { [key]: wrapped, ...rest } = args;
-    const inner = unstringify(wrapped || {});
-    if (isRecord(inner)) args = { ...inner, ...rest };
-  }
+  if (isRecord(args) && "params" in args) args = unwrapped(args, "params");
+  if (tool.wrapper !== undefined && isRecord(args) && tool.wrapper in args) args = unwrapped(args, tool.wrapper);
   for (const [alias, name] of tool.aliases ? [...COMMON_ALIASES, ...Object.entries(tool.aliases)] : COMMON_ALIASES) {
     if (!isRecord(args) || !(alias in args)) continue;
     const { [alias]: value, ...rest } = args;
@@ -77,33 +83,10 @@ export function readArguments(tool: Tool, given: unknown): Arguments {
   return tool.input.read(flatten(tool, given), "");
 }
 
-export function requireToolsets(tools: readonly Tool[], toolsets: readonly string[] | undefined): void {
-  const known = [...new Set(tools.map((tool) => tool.toolset))];
-  const stranger = toolsets?.find((toolset) => !known.includes(toolset));
-  if (stranger === undefined) return;
-  throw new ToolError("invalid_arguments", `There is no toolset ${quote(stranger)}. Choose from ${known.join(", ")}.`);
-}
-
 export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
   const { tools, site, toolsets, threadEntry, env } = setup;
-  requireToolsets(tools, toolsets);
-
-  function refusal(tool: Tool, scopes: readonly Scope[]): ToolError | undefined {
-    if (tool.toolset === JOBS_TOOLSET) {
-      // Whoever can start a job can follow and cancel it, whatever else is switched off.
-      if (tools.some((each) => each.startsJobs && !refusal(each, scopes))) return undefined;
-      if (!toolsets?.includes(JOBS_TOOLSET)) {
-        return new ToolError("unknown_tool", `${tool.name} is switched off, since no tool here starts jobs.`);
-      }
-    }
-    if (toolsets && !toolsets.includes(tool.toolset)) {
-      return new ToolError("unknown_tool", `${tool.name} is switched off. Add ${tool.toolset} to --toolsets.`);
-    }
-    if (site.readOnly && tool.effect === "write") {
-      return new ToolError("unknown_tool", `${tool.name} writes, and the server was started with --read-only.`);
-    }
-    return tool.scope && !scopes.includes(tool.scope) ? new ScopeError(tool.scope, tool.name) : undefined;
-  }
+  requireToolsets([...new Set(tools.map((tool) => tool.toolset))], toolsets);
+  const termsFor = (scopes: readonly Scope[]): Terms => ({ toolsets, readOnly: site.readOnly, scopes });
 
   /** By set of scopes, of which there are few. */
   const offers = new Map<number, Offer>();
@@ -111,7 +94,7 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
   function offerFor(scopes: readonly Scope[]): Offer {
     const key = SCOPES.reduce((bits, scope) => 2 * bits + Number(scopes.includes(scope)), 0);
     if (!offers.has(key)) {
-      const list = tools.filter((tool) => !refusal(tool, scopes));
+      const list = offered(tools, termsFor(scopes));
       offers.set(key, { list, byName: new Map(list.map((tool) => [tool.name, tool])) });
     }
     return offers.get(key)!;
@@ -120,8 +103,8 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
   const here = localRunner(site, env);
   let thread: Promise<Runner> | undefined;
 
-  function runnerFor(tool: Tool): Runner | Promise<Runner> {
-    if (!threadEntry || tool.usesData === false) return here;
+  function runnerFor(call: Call): Runner | Promise<Runner> {
+    if (!threadEntry || !usesData(call)) return here;
     thread ??= import("./thread.js").then(({ threadRunner }) => threadRunner(threadEntry, site, env));
     return thread;
   }
@@ -133,18 +116,21 @@ export function createDispatcher(setup: DispatcherSetup): SharedDispatcher {
       const tool = byName.get(name);
       if (tool) return tool;
       const withheld = tools.find((each) => each.name === name);
-      if (withheld) throw refusal(withheld, caller.scopes);
+      if (withheld) throw refusal(withheld, tools, termsFor(caller.scopes));
       throw new ToolError("unknown_tool", `Unknown tool ${quote(name)}.${didYouMean(name, byName.keys())}`);
     }
 
     function door<Result>(run: (runner: Runner, call: Call, options: CallOptions) => Promise<Result>) {
-      return async (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
+      // Not async, since each promise on the way adds to what a quick call costs.
+      return (name: string, given?: unknown, options: CallOptions = {}): Promise<Result> => {
         try {
           const tool = find(name);
-          const args = readArguments(tool, given);
-          return await run(await runnerFor(tool), { tool, args, caller }, options);
+          const call = { tool, args: readArguments(tool, given), caller };
+          const runner = runnerFor(call);
+          if (!(runner instanceof Promise)) return run(runner, call, options);
+          return runner.then((started) => run(started, call, options)).catch(rejectAsToolError);
         } catch (error) {
-          throw asToolError(error);
+          return rejectAsToolError(error);
         }
       };
     }
