@@ -50,19 +50,23 @@ export function quote(value: unknown): string {
   return text.length > 80 ? `${text.slice(0, 77)}...` : text;
 }
 
-/** Levenshtein distance, or `limit + 1` as soon as it must exceed the limit. */
-function editDistance(a: string, b: string, limit: number): number {
+/** Levenshtein distance, or `limit + 1` as soon as it must exceed the limit. `row` is scratch space, longer than `a`. */
+function editDistance(a: string, b: string, limit: number, row: Int32Array): number {
   if (Math.abs(a.length - b.length) > limit) return limit + 1;
-  let previous = Array.from({ length: b.length + 1 }, (_, index) => index);
-  for (let i = 1; i <= a.length; i++) {
-    const current = [i];
-    for (let j = 1; j <= b.length; j++) {
-      current[j] = Math.min(previous[j]! + 1, current[j - 1]! + 1, previous[j - 1]! + Number(a[i - 1] !== b[j - 1]));
+  for (let i = 0; i <= a.length; i++) row[i] = i;
+  for (let j = 1; j <= b.length; j++) {
+    let diagonal = row[0]!;
+    let least = j;
+    row[0] = j;
+    for (let i = 1; i <= a.length; i++) {
+      const changed = diagonal + Number(a.charCodeAt(i - 1) !== b.charCodeAt(j - 1));
+      diagonal = row[i]!;
+      row[i] = Math.min(diagonal + 1, row[i - 1]! + 1, changed);
+      least = Math.min(least, row[i]!);
     }
-    if (Math.min(...current) > limit) return limit + 1;
-    previous = current;
+    if (least > limit) return limit + 1;
   }
-  return previous[b.length]!;
+  return row[a.length]!;
 }
 
 /** A sentence that offers the closest known names, or nothing when none is close. */
@@ -70,10 +74,11 @@ export function didYouMean(wanted: string, known: Iterable<string>): string {
   const target = wanted.slice(0, 80).toLowerCase();
   const nearest: { name: string; distance: number }[] = [];
   let limit = Math.min(3, Math.ceil(target.length / 3));
+  const row = new Int32Array(target.length + 1);
   for (const name of known) {
     const lower = name.toLowerCase();
     const contains = target.length >= 3 && lower.includes(target);
-    const distance = Math.min(editDistance(target, lower, limit), contains ? 2 : Infinity);
+    const distance = Math.min(editDistance(target, lower, limit, row), contains ? 2 : Infinity);
     if (distance > limit) continue;
     nearest.push({ name, distance });
     nearest.sort((a, b) => a.distance - b.distance).splice(5);
