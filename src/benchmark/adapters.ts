@@ -81,9 +81,9 @@ function modelAdapter(name: string, model: Model): Adapter {
   return { name, model, attempt: (sandbox, briefing) => askModel(model, sandbox, briefing) };
 }
 
-export function openAdapter(given: string | Model, env: Environment, dryRun = false): Adapter {
-  if (typeof given !== "string") return modelAdapter(`${given.provider}:${given.name}`, given);
-  const name = given.trim();
+export function openAdapter(given: string | Model | undefined, env: Environment, dryRun = false): Adapter {
+  if (given && typeof given !== "string") return modelAdapter(`${given.provider}:${given.name}`, given);
+  const name = given?.trim() ?? "direct_qa";
   if (name === "direct_qa") return { name, attempt: async () => ({ answer: PLACEHOLDER }) };
   if (name === "rules") {
     return {

@@ -1,11 +1,12 @@
 /** An environment is a folder: a frozen `workspace/`, the `state/` that each run starts from, and their manifest. */
 import { createHash } from "node:crypto";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, sep } from "node:path";
 import { didYouMean, quote, ToolError } from "../registry/errors.js";
 import { isRecord } from "../rpc.js";
 import { writeAtomically } from "../state/files.js";
 import { today } from "../workspace/assumptions.js";
+import { isInside } from "../workspace/files.js";
 import { readSettingsDocument } from "../workspace/settings.js";
 import { locateSite, REPORTS_FOLDER, SETTINGS_FILE, type Site } from "../workspace/site.js";
 import { safeName } from "./task.js";
@@ -13,7 +14,7 @@ import { safeName } from "./task.js";
 const MANIFEST = "manifest.txt";
 const STATE_TO_COPY = ["work-orders.journal", "plans"];
 
-export interface Environment {
+export interface FrozenEnvironment {
   env_id: string;
   manifest_sha256: string;
   n_files: number;
@@ -53,7 +54,7 @@ export function environmentIds(root: string): string[] {
 }
 
 /** Every file is checked against the manifest, each time. */
-export function openEnvironment(root: string, id: string): Environment {
+export function openEnvironment(root: string, id: string): FrozenEnvironment {
   const known = environmentIds(root);
   if (!known.includes(id)) {
     throw new ToolError("not_found", `There is no environment ${quote(id)}.${didYouMean(id, known)}`);
@@ -73,12 +74,12 @@ export function openEnvironment(root: string, id: string): Environment {
 }
 
 /** Copies a workspace, with its work orders and plans, and pins its date. */
-export function freezeEnvironment(root: string, name: string, site: Site): Environment {
+export function freezeEnvironment(root: string, name: string, site: Site): FrozenEnvironment {
   const id = safeName.read(name, "The environment's name");
   const folder = folderOf(root, id);
   if (existsSync(folder)) throw new ToolError("conflict", `${folder} exists. Choose another name, or delete it first.`);
   if (!existsSync(site.workspace)) throw new ToolError("bad_workspace", `There is no folder ${site.workspace}.`);
-  if (/^(?!\.\.|[/\\]|\w:)/.test(relative(site.workspace, root))) {
+  if (isInside(site.workspace, root)) {
     throw new ToolError("invalid_arguments", "Keep the benchmark outside the workspace, or it would be read as data.");
   }
   const settings = settingsOf(site);

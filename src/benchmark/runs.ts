@@ -53,19 +53,19 @@ export class RunStore {
     readonly readOnly: boolean,
   ) {}
 
-  #write(content: object, ...path: string[]): void {
-    if (!this.readOnly)
-      writeAtomically(join(this.folder, ...path), JSON.stringify({ version: RUN_VERSION, ...content }));
+  #write(path: string, content: object): void {
+    if (!this.readOnly) writeAtomically(path, JSON.stringify({ version: RUN_VERSION, ...content }));
   }
 
   create(run: Run): void {
-    this.#write(run, run.run_id, "run.json");
+    this.#write(this.#planPath(run.run_id), run);
   }
 
   /** The result goes last: it is what marks an attempt as made. */
   add({ trace, result }: Outcome): void {
-    this.#write(trace, trace.run_id, "traces", `${trace.trace_id}.json`);
-    this.#write(result, trace.run_id, "results", `${trace.trace_id}.json`);
+    const paths = this.#outcomePaths(trace.run_id, trace.trace_id);
+    this.#write(paths.trace, trace);
+    this.#write(paths.result, result);
     if (!this.readOnly) this.live(trace.run_id).forget(trace.trace_id);
   }
 
@@ -76,13 +76,13 @@ export class RunStore {
   /** Newest first. */
   ids(): string[] {
     return namesIn(this.folder)
-      .filter((id) => RUN_ID.test(id) && existsSync(join(this.folder, id, "run.json")))
+      .filter((id) => RUN_ID.test(id) && existsSync(this.#planPath(id)))
       .sort()
       .reverse();
   }
 
   open(id: string): Run {
-    const path = join(this.folder, id, "run.json");
+    const path = this.#planPath(id);
     if (RUN_ID.test(id) && existsSync(path)) return readStored(path);
     const known = this.ids();
     const hint = didYouMean(id, known) || (known[0] ? ` The newest is ${known[0]}.` : "");
@@ -92,15 +92,13 @@ export class RunStore {
   /** In the order planned. */
   results({ run_id, attempts }: Run): Result[] {
     return attempts
-      .map(({ task_id, seed, repeat }) =>
-        join(this.folder, run_id, "results", `${traceId(task_id, seed, repeat)}.json`),
-      )
+      .map(({ task_id, seed, repeat }) => this.#outcomePaths(run_id, traceId(task_id, seed, repeat)).result)
       .filter((path) => existsSync(path))
       .map((path) => readStored(path));
   }
 
   trace({ run_id }: Run, { trace_id }: Result): Trace {
-    return readStored(join(this.folder, run_id, "traces", `${trace_id}.json`));
+    return readStored(this.#outcomePaths(run_id, trace_id).trace);
   }
 
   /** The trace ids of the attempts that have a step or a result. */
@@ -111,21 +109,26 @@ export class RunStore {
 
   /** Changes when any file of the attempt does. */
   stamp({ run_id }: Run, trace_id: string): string {
-    const paths = [this.live(run_id).stepsPath(trace_id), ...this.#outcomePaths(run_id, trace_id)];
+    const { result, trace } = this.#outcomePaths(run_id, trace_id);
+    const paths = [this.live(run_id).stepsPath(trace_id), result, trace];
     const stats = paths.map((path) => statSync(path, { throwIfNoEntry: false }));
     return stats.map((each) => `${each?.size} ${each?.mtimeMs}`).join();
   }
 
   /** Once both files are there. From a remote worker they may come in either order. */
   outcome({ run_id }: Run, trace_id: string): Outcome | undefined {
-    const [result, trace] = this.#outcomePaths(run_id, trace_id);
+    const { result, trace } = this.#outcomePaths(run_id, trace_id);
     return existsSync(result) && existsSync(trace)
       ? { result: readStored(result), trace: readStored(trace) }
       : undefined;
   }
 
-  #outcomePaths(run_id: string, trace_id: string): [result: string, trace: string] {
+  #planPath(run_id: string): string {
+    return join(this.folder, run_id, "run.json");
+  }
+
+  #outcomePaths(run_id: string, trace_id: string): Record<keyof Outcome, string> {
     const within = (part: string): string => join(this.folder, run_id, part, `${trace_id}.json`);
-    return [within("results"), within("traces")];
+    return { result: within("results"), trace: within("traces") };
   }
 }

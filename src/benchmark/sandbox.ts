@@ -8,7 +8,7 @@ import { ToolError } from "../registry/errors.js";
 import { asToolError, type CallOptions, type EncodedResult, type ToolResult } from "../registry/runner.js";
 import { MAX_LIMIT, type Scope, type Structured, type Tool } from "../registry/tool.js";
 import type { Role } from "./corpus.js";
-import type { Environment } from "./environment.js";
+import type { FrozenEnvironment } from "./environment.js";
 import type { CallPattern, Instance } from "./task.js";
 import { MAX_CALLS, type Step } from "./trace.js";
 
@@ -75,7 +75,7 @@ export class Sandbox implements Dispatcher {
 
   constructor(
     readonly instance: Instance,
-    readonly environment: Environment,
+    readonly environment: FrozenEnvironment,
     readonly role: Role,
     open: OpenDispatcher,
   ) {

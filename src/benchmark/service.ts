@@ -1,6 +1,6 @@
 /** The benchmark as one object. The tools, the commands and the trainer all go through it. */
 import { join } from "node:path";
-import { type DryRun, dryRun, type Environment, type Model } from "../agent/index.js";
+import { type AgentOptions, type DryRun, dryRun, type Environment, type Model } from "../agent/index.js";
 import { variable } from "../registry/environment.js";
 import { quote, ToolError } from "../registry/errors.js";
 import { absolutePath, type Site } from "../workspace/site.js";
@@ -147,9 +147,7 @@ export class Benchmark {
   prepare(request: RunRequest & { isForWorker?: boolean }): string {
     if (request.resume === undefined) {
       // A worker has its own keys and addresses, and so checks them and the price itself.
-      const adapter = request.isForWorker
-        ? openAdapter(request.adapter ?? "direct_qa", this.#env, true)
-        : this.#adapter(request);
+      const adapter = request.isForWorker ? openAdapter(request.adapter, this.#env, true) : this.#adapter(request);
       return this.#create(request, adapter).run_id;
     }
     const fixed = (
@@ -220,10 +218,10 @@ export class Benchmark {
   /** The most that a run, or the rest of one, can spend. Nothing is sent or stored, and no key is needed. */
   async dryRun(request: RunRequest): Promise<DryRun & { n_attempts: number }> {
     const run = request.resume === undefined ? undefined : this.#open(request.resume);
-    const { model } = openAdapter(run?.fingerprint.adapter ?? request.adapter ?? "direct_qa", this.#env, true);
+    const { model } = openAdapter(run?.fingerprint.adapter ?? request.adapter, this.#env, true);
     const refs = run ? unscored(run, this.#store.results(run)) : attemptsOf(this.#catalogue, request);
     const [skill, budget] = [run ? (run.skill ?? undefined) : request.skill, budgetOf(request)];
-    const runs = [];
+    const runs: AgentOptions[] = [];
     for (const ref of model ? refs : []) {
       const instance = this.#catalogue.instance(ref);
       const options = await this.#catalogue.within(instance, async (attempt) => {
@@ -283,7 +281,7 @@ export class Benchmark {
   }
 
   #adapter(choice: AgentChoice): Adapter {
-    const adapter = openAdapter(choice.adapter ?? "direct_qa", this.#env);
+    const adapter = openAdapter(choice.adapter, this.#env);
     if (adapter.model) budgetOf(choice).requirePrice(adapter.model);
     return adapter;
   }

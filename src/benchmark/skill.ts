@@ -1,10 +1,11 @@
 /** Reads a skill file. Its text goes to a model's provider, so a tool may name only Markdown in the user's own folders. */
 import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { resolve } from "node:path";
 import { messageOf, quote, ToolError } from "../registry/errors.js";
+import { isInside } from "../workspace/files.js";
 import type { Site } from "../workspace/site.js";
 
-const MAX_SKILL_BYTES = 200_000;
+export const MAX_SKILL_BYTES = 200_000;
 
 export function readSkill(path: string): string {
   try {
@@ -21,7 +22,7 @@ export function readSkillWithin({ workspace, state }: Site, file: string): strin
   for (const folder of [workspace, state]) {
     const path = resolve(folder, file);
     const real = existsSync(folder) && existsSync(path) ? realpathSync(path) : "";
-    if (/\.md$/i.test(real) && real.startsWith(realpathSync(folder) + sep)) return readSkill(real);
+    if (/\.md$/i.test(real) && isInside(realpathSync(folder), real)) return readSkill(real);
   }
   throw new ToolError("not_found", `There is no .md file ${quote(file)} inside the workspace or the state folder.`);
 }

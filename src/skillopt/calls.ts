@@ -9,9 +9,9 @@ import type { Backend } from "./backends/open.js";
 import type { Item, Outcome, Target } from "./environments/environment.js";
 import type { RunFolder } from "./folder.js";
 import { type Consult, evidenceOf } from "./optimiser.js";
+import { inParallel } from "./parallel.js";
 import { instructionsFor } from "./prompts.js";
 import { objectIn } from "./replies.js";
-import { inParallel } from "./schedule.js";
 import type { Setup } from "./setup.js";
 import { type Unanswered, unansweredBy, unansweredNotes } from "./unanswered.js";
 

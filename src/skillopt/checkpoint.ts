@@ -4,30 +4,11 @@ import { quote, ToolError } from "../registry/errors.js";
 import { CACHE } from "./calls.js";
 import { FORMAT_VERSION, type RunFolder } from "./folder.js";
 import type { GateMemory } from "./gate.js";
+import type { StepRecord } from "./history.js";
 import type { EarlierStep } from "./prompts.js";
 
 export const CHECKPOINT = "runtime_state.json";
 const OUR_FILES = ["config.json", "history.json", "summary.json", "best_skill.md", "report.html", "skills", "steps"];
-
-export interface StepRecord {
-  step: number;
-  epoch: number;
-  /** A slow update follows its epoch's last step, and has that step's number. */
-  kind: "step" | "slow_update";
-  action: "accept_new_best" | "force_accept" | "reject" | "skip";
-  reason?: string;
-  edit_budget?: number;
-  n_edits?: number;
-  rollout_hard?: number;
-  rollout_soft?: number;
-  /** The candidate's, on the validation items that it met. */
-  selection_items?: number;
-  selection_hard?: number;
-  selection_soft?: number;
-  current_score: number;
-  score_is_estimate: boolean;
-  best_score: number;
-}
 
 export interface Progress {
   /** Null until the initial skill has been scored. */

@@ -33,7 +33,7 @@ function problemsIn(config: Config): string[] {
   } catch (error) {
     problems.push(messageOf(error));
   }
-  return [...new Set(problems)].filter((problem) => typeof problem === "string" && problem !== "") as string[];
+  return [...new Set(problems)].filter((problem) => typeof problem === "string").filter(Boolean);
 }
 
 function defaultOutRoot(job: Job, setup: Setup): string {

@@ -5,11 +5,10 @@ export type DiffLine = [mark: "+" | "-" | " ", text: string];
 /** Past this many cells, all between the first and the last change counts as changed. */
 const LARGEST_TABLE = 4_000_000;
 
+const linesOf = (text: string): string[] => (text.trim() ? text.trimEnd().split(/\r?\n/) : []);
+
 export function diffLines(before: string, after: string): DiffLine[] {
-  const [old, now] = [before, after].map((text) => (text.trim() ? text.trimEnd().split(/\r?\n/) : [])) as [
-    string[],
-    string[],
-  ];
+  const [old, now] = [linesOf(before), linesOf(after)];
   let [head, tail] = [0, 0];
   const shorter = Math.min(old.length, now.length);
   while (head < shorter && old[head] === now[head]) head++;

@@ -3,9 +3,10 @@ import { Budget, type Spending } from "../agent/budget.js";
 import { mostInputTokens, mostSpending } from "../agent/complete.js";
 import { DEFAULT_MAX_PROMPT_BYTES } from "../agent/loop.js";
 import { HOW_TO_PRICE } from "../agent/prices.js";
+import { hasKnownCost } from "./backends/describe.js";
 import type { Backend } from "./backends/open.js";
-import { isProgram } from "./backends/program.js";
 import type { Settings } from "./config/keys.js";
+import { mostSkillsTested } from "./final-test.js";
 import { scaled } from "./ledger.js";
 import { stepsPerEpoch } from "./schedule.js";
 import type { Setup } from "./setup.js";
@@ -34,9 +35,12 @@ export function mostTraining(settings: Settings, sizes: Record<"train" | "val" |
   // Parting failures from successes makes at most one more minibatch, and each merge leaves at least one patch fewer.
   const patches = accumulation * (Math.ceil(batch / minibatch_size) + 1);
   const review = 2 * Math.min(settings.slow_update_samples, sizes.train) + (use_slow_update ? sizes.val : 0);
-  const tests = settings.use_gate ? 2 : 3;
   return {
-    rollouts: sizes.val + steps * (accumulation * batch + sizes.val) + reviews * review + tests * sizes.test,
+    rollouts:
+      sizes.val +
+      steps * (accumulation * batch + sizes.val) +
+      reviews * review +
+      mostSkillsTested(settings) * sizes.test,
     optimiserCalls: steps * (2 * patches + 1) + reviews * 2,
     skillBytes: Math.max(settings.max_skill_bytes, Buffer.byteLength(skill)),
   };
@@ -62,7 +66,7 @@ export function estimate(
   const cap = new Budget(limits).limits;
   const cost = parts[0].cost + parts[1].cost;
   const unpriced = [target, optimizer].find(({ model }) => !model.price)?.model;
-  const isKnown = !unpriced && ![target, optimizer].some(({ model }) => isProgram(model.provider));
+  const isKnown = [target, optimizer].every(hasKnownCost);
   const notes = ["Nothing was sent. These are upper bounds, not forecasts."];
   if (unpriced) notes.push(`No price is known for ${unpriced.name}. ${HOW_TO_PRICE}`);
   else if (cost > cap.cost) notes.push(`max_cost, $${cap.cost}, may end the run early.`);

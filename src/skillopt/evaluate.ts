@@ -1,6 +1,8 @@
 /** Scores one skill on a split, with no training. */
 import { Budget } from "../agent/index.js";
+import { MAX_SKILL_BYTES } from "../benchmark/skill.js";
 import { quote, ToolError } from "../registry/errors.js";
+import { backendNotes, nameOf, type Spent, spentOn } from "./backends/describe.js";
 import { Calls, type Result, scoresOf } from "./calls.js";
 import { readText } from "./config/files.js";
 import { type Item, SPLITS, type Split } from "./environments/environment.js";
@@ -8,12 +10,18 @@ import { type Estimate, estimate } from "./estimate.js";
 import { FORMAT_VERSION, RunFolder } from "./folder.js";
 import { stopOf, withinTime } from "./limits.js";
 import { chunks } from "./schedule.js";
-import { backendNotes, type Host, knownCost, MAX_SKILL_BYTES, nameOf, type Setup } from "./setup.js";
+import type { Host, Setup } from "./setup.js";
 import { unansweredNotes } from "./unanswered.js";
 
 const SPLIT_NAMES: Record<string, readonly Split[]> = {
-  ...{ all: SPLITS, train: ["train"], test: ["test"], valid_unseen: ["test"] },
-  ...{ val: ["val"], dev: ["val"], valid_seen: ["val"], selection: ["val"] },
+  all: SPLITS,
+  train: ["train"],
+  test: ["test"],
+  valid_unseen: ["test"],
+  val: ["val"],
+  dev: ["val"],
+  valid_seen: ["val"],
+  selection: ["val"],
 };
 const SUMMARY = "eval_summary.json";
 
@@ -27,7 +35,7 @@ export interface Evaluation {
   hard: number;
   soft: number;
   target: string;
-  spent: ReturnType<typeof knownCost>;
+  spent: Spent;
   out_root: string;
 }
 
@@ -81,9 +89,16 @@ export async function evaluate(setup: Setup, subject: Subject, outRoot: string, 
     if (stop)
       throw new ToolError(stop.code, `${stop.message}\nThere is no score; the same out_root, ${outRoot}, resumes.`);
     notes.push(...unansweredNotes(results));
-    const summary = {
-      ...{ version: FORMAT_VERSION, ...label, notes, ...subject, n_items: items.length, ...scoresOf(results) },
-      ...{ target: nameOf(target), spent: knownCost(budget.spent, [target]), out_root: outRoot },
+    const summary: Evaluation = {
+      version: FORMAT_VERSION,
+      ...label,
+      notes,
+      ...subject,
+      n_items: items.length,
+      ...scoresOf(results),
+      target: nameOf(target),
+      spent: spentOn([target], budget.spent),
+      out_root: outRoot,
     };
     folder.writeLines("eval_results.jsonl", results);
     folder.writeJson(SUMMARY, summary);

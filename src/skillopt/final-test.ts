@@ -1,8 +1,9 @@
 /** The initial, best and last skills on the test split, once training has ended. */
 import { groupBy } from "../domain/group-by.js";
 import { clusteredInterval, type Interval } from "../domain/intervals.js";
-import { scoresOf } from "./calls.js";
+import { type Result, scoresOf } from "./calls.js";
 import type { Progress } from "./checkpoint.js";
+import type { Settings } from "./config/keys.js";
 import type { Item } from "./environments/environment.js";
 import type { Training } from "./trainer.js";
 
@@ -33,12 +34,15 @@ export function gainInterval(gains: number[][]): Interval | null {
   return [Math.max(-1, low - unseen * (1 + low)), Math.min(1, high + unseen * (1 - high))];
 }
 
+/** Under a gate the last skill is also the best, so its results are in the cache. */
+export const mostSkillsTested = ({ use_gate }: Settings): number => (use_gate ? 2 : 3);
+
 export async function finalTest(
   { calls, target, folder }: Training,
   { skills, best }: Progress,
   items: Item[],
 ): Promise<TestScores> {
-  const test = async (place: string, skill: string) => {
+  const test = async (place: string, skill: string): Promise<{ results: Result[]; hard: number; soft: number }> => {
     const results = await calls.rollout(target, skill, items);
     const scores = scoresOf(results);
     folder.writeLines(`${place}/results.jsonl`, results);

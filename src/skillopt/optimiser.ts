@@ -4,9 +4,10 @@ import { cutText } from "../registry/shorten.js";
 import type { Settings } from "./config/keys.js";
 import { applyEdits, type Edit, rewritten } from "./edits.js";
 import type { Outcome } from "./environments/environment.js";
+import { inParallel } from "./parallel.js";
 import type { Briefs, EarlierStep } from "./prompts.js";
 import { editsIn, textsIn } from "./replies.js";
-import { chunks, inParallel, NO_EDIT_LIMIT, shuffled } from "./schedule.js";
+import { chunks, NO_EDIT_LIMIT, shuffled } from "./schedule.js";
 
 /** Undefined if the reply holds no JSON object. */
 export type Consult = <Task extends keyof Briefs>(task: Task, brief: Briefs[Task]) => Promise<Fields | undefined>;

@@ -1,7 +1,11 @@
 /** One self-contained page: the result, the learning curve and each accepted edit. It has no script. */
+
+import { escaped } from "../views/markup.js";
 import { percent } from "../views/text.js";
-import type { Progress, StepRecord } from "./checkpoint.js";
+import type { Progress } from "./checkpoint.js";
 import { diffLines } from "./diff.js";
+import type { StepRecord } from "./history.js";
+import { isAccepted, scoreText } from "./history.js";
 import { type Summary, summaryLines } from "./summary.js";
 
 const CONTEXT_LINES = 2;
@@ -10,12 +14,8 @@ pre{white-space:pre-wrap;overflow-wrap:anywhere;background:#f5f6f8;padding:.75re
 ins,del{display:block;text-decoration:none}ins{background:#d9f2de}del{background:#fbdedb}
 table{border-collapse:collapse}td,th{padding:.15rem 1rem .15rem 0;text-align:left}svg text{font-size:12px;fill:#556}`;
 
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 const titleOf = ({ kind, step, epoch }: StepRecord): string =>
   kind === "step" ? `Step ${step}` : `Slow update of epoch ${epoch}`;
-const scoreOf = (record: StepRecord): string =>
-  `${record.score_is_estimate ? "about " : ""}${percent(record.current_score)}`;
-export const isAccepted = ({ action }: StepRecord): boolean => action.includes("accept");
 
 function curve(baseline: number, history: StepRecord[]): string {
   const last = Math.max(1, history.at(-1)?.step ?? 0);
@@ -49,14 +49,20 @@ function diff(before: string, after: string): string {
 
 function stepRow(record: StepRecord): string {
   const { action, reason, n_edits = "", selection_items = "" } = record;
-  const cells = [titleOf(record), reason ? `${action}: ${reason}` : action, n_edits, selection_items, scoreOf(record)];
+  const cells = [
+    titleOf(record),
+    reason ? `${action}: ${reason}` : action,
+    n_edits,
+    selection_items,
+    scoreText(record),
+  ];
   return `<tr>${cells.map((cell) => `<td>${escaped(String(cell))}</td>`).join("")}</tr>`;
 }
 
 export function reportPage(summary: Summary, { history, skills, best }: Progress): string {
   const edits = history
     .filter(isAccepted)
-    .map((record, n) => `<h3>${titleOf(record)}: ${scoreOf(record)}</h3>\n${diff(skills[n]!, skills[n + 1]!)}`);
+    .map((record, n) => `<h3>${titleOf(record)}: ${scoreText(record)}</h3>\n${diff(skills[n]!, skills[n + 1]!)}`);
   const facts = [
     `Target ${summary.target}, optimiser ${summary.optimizer}, gate ${summary.gate}.`,
     ...summaryLines(summary),

@@ -1,11 +1,10 @@
 /** All that a config names, opened and checked. Nothing is sent or written. */
-import type { Environment, Limits, Spending } from "../agent/index.js";
+import type { Environment, Limits } from "../agent/index.js";
 import type { Benchmark } from "../benchmark/service.js";
 import { digest } from "../registry/digest.js";
 import { messageOf, ToolError } from "../registry/errors.js";
 import type { Secrets } from "../registry/secrets.js";
 import { type Backend, openBackend, type Role } from "./backends/open.js";
-import { isProgram } from "./backends/program.js";
 import type { Job } from "./config/arguments.js";
 import { type Reach, readText } from "./config/files.js";
 import { PLACES, type Settings } from "./config/keys.js";
@@ -14,8 +13,6 @@ import type { YamlMap } from "./config/yaml.js";
 import type { Item, Split, TaskSet } from "./environments/environment.js";
 import { openTasks } from "./environments/open.js";
 import { shuffled } from "./schedule.js";
-
-export const MAX_SKILL_BYTES = 200_000;
 
 export interface Host {
   env: Environment;
@@ -76,25 +73,4 @@ export async function openSetup(job: Job, config: Config, host: Host, dryRun: bo
     },
     backend: (role) => openBackend(role, settings, config.flat, host.env, dryRun),
   };
-}
-
-export const nameOf = ({ model }: Backend): string => `${model.provider}:${model.name}`;
-
-/** What a reader must know of the backends in use. */
-export function backendNotes(backends: Partial<Record<Role, Backend>>): { backend_note?: string } {
-  const roles = (test: (provider: string) => boolean): string =>
-    Object.entries(backends)
-      .flatMap(([role, { model }]) => (test(model.provider) ? role : []))
-      .join(" and ");
-  const [offline, programs] = [roles((provider) => provider === "offline"), roles(isProgram)];
-  const notes = [
-    offline && `Offline ${offline}: rule-based, not a language model. This shows no gain for any real model.`,
-    programs && `Command-line ${programs}: its cost is unknown and uncounted, so cap it with max_calls or max_seconds.`,
-  ].filter(Boolean);
-  return notes.length > 0 ? { backend_note: notes.join(" ") } : {};
-}
-
-export function knownCost(spent: Spending, backends: Backend[]): Omit<Spending, "cost"> & { cost: number | null } {
-  const isKnown = backends.every(({ model }) => model.price && !isProgram(model.provider));
-  return { ...spent, cost: isKnown ? spent.cost : null };
 }

@@ -1,6 +1,5 @@
-/** A run's result, as `summary.json` holds it and in words. The names are upstream's where it has them. */
-import type { Spending } from "../agent/index.js";
 import { counted, percent } from "../views/text.js";
+import type { Spent } from "./backends/describe.js";
 import type { TestScores } from "./final-test.js";
 
 export interface Summary extends Partial<TestScores> {
@@ -24,7 +23,7 @@ export interface Summary extends Partial<TestScores> {
   total_accepts: number;
   total_rejects: number;
   total_skips: number;
-  spent: Omit<Spending, "cost"> & { cost: number | null };
+  spent: Spent;
   best_skill: string;
   skill_export: string;
   report: string;

@@ -4,6 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { digest } from "../registry/digest.js";
 import type { Environment } from "../registry/environment.js";
 import { didYouMean, quote, ToolError } from "../registry/errors.js";
+import { isInside } from "../workspace/files.js";
 import { absolutePath, type Site } from "../workspace/site.js";
 import { type Job, parseTrainerArguments } from "./config/arguments.js";
 import { findPath, PACKAGE_ROOT, type Reach } from "./config/files.js";
@@ -47,8 +48,6 @@ function projectOf({ SKILLOPT_REPO: repo }: Environment): string | undefined {
   throw new ToolError("bad_settings", `SKILLOPT_REPO is ${quote(repo)}, which does not exist.`);
 }
 
-const isWithin = (path: string, root: string): boolean => `${path}${sep}`.startsWith(join(root, sep));
-
 function reachOf(roots: string[], state: string): Required<Reach> {
   const allowed = roots.map(realPath);
   // In lower case, since many disks take any case for the same name.
@@ -57,10 +56,10 @@ function reachOf(roots: string[], state: string): Required<Reach> {
     roots,
     check(path, what) {
       const real = realPath(path);
-      if (!allowed.some((root) => isWithin(real, root))) {
+      if (!allowed.some((root) => isInside(root, real))) {
         throw new ToolError("forbidden", `${what} must be inside the project, the workspace or the state folder.`);
       }
-      if (closed.some((records) => isWithin(real.toLowerCase(), records))) {
+      if (closed.some((records) => isInside(records, real.toLowerCase()))) {
         throw new ToolError("forbidden", `${what} may not be in the audit trail or the records of jobs.`);
       }
       if (existsSync(real) && ENDINGS[what]?.test(real) === false) {

@@ -1,9 +1,11 @@
 /** A whole training run: checks, the loop, the final test and the files that tell of it. */
 import { join } from "node:path";
 import { Budget, NOTHING_SPENT } from "../agent/budget.js";
+import { MAX_SKILL_BYTES } from "../benchmark/skill.js";
 import { digest } from "../registry/digest.js";
 import { ToolError } from "../registry/errors.js";
 import { counted } from "../views/text.js";
+import { backendNotes, nameOf, spentOn } from "./backends/describe.js";
 import { Calls } from "./calls.js";
 import { type Checkpoint, openCheckpoint } from "./checkpoint.js";
 import { readText } from "./config/files.js";
@@ -11,12 +13,13 @@ import { PATH_KEYS, SECTIONS, SETTINGS, type Settings } from "./config/keys.js";
 import type { Item } from "./environments/environment.js";
 import { type Estimate, estimate, mostTraining } from "./estimate.js";
 import { exportedSkill } from "./export.js";
-import { finalTest, type TestScores } from "./final-test.js";
+import { finalTest, mostSkillsTested, type TestScores } from "./final-test.js";
 import { FORMAT_VERSION, RunFolder } from "./folder.js";
+import { isAccepted } from "./history.js";
 import { Ledger, scaled } from "./ledger.js";
 import { isLimit, stopOf, withinTime } from "./limits.js";
-import { isAccepted, reportPage } from "./report.js";
-import { backendNotes, type Host, knownCost, MAX_SKILL_BYTES, nameOf, type Setup } from "./setup.js";
+import { reportPage } from "./report.js";
+import type { Host, Setup } from "./setup.js";
 import type { Summary } from "./summary.js";
 import { Trainer, type Training } from "./trainer.js";
 
@@ -116,7 +119,7 @@ function writeResults(
     total_rejects: history.filter(({ action }) => action === "reject").length,
     total_skips: history.filter(({ action }) => action === "skip").length,
     ...test,
-    spent: knownCost(run.ledger.spent, [target, optimizer]),
+    spent: spentOn([target, optimizer], run.ledger.spent),
     best_skill: join(folder.root, "best_skill.md"),
     skill_export: join(folder.root, exportFile),
     report: join(folder.root, "report.html"),
@@ -149,7 +152,7 @@ export async function train(setup: Setup, outRoot: string, host: Host): Promise<
     folder.writeJson("config.json", setup.shown);
     let stop = await stopOf(signal, async () => {
       await trainer.scoreInitialSkill();
-      const rollouts = test.length && (settings.use_gate ? 2 : 3) * test.length * TEST_MARGIN + settings.workers;
+      const rollouts = test.length && mostSkillsTested(settings) * test.length * TEST_MARGIN + settings.workers;
       ledger.keepBack(scaled(state.rollout_spending!, rollouts));
       await trainer.train();
     });

@@ -4,14 +4,15 @@ import { digest } from "../registry/digest.js";
 import { counted, percent } from "../views/text.js";
 import type { Backend } from "./backends/open.js";
 import { type Calls, type Result, scoresOf } from "./calls.js";
-import { CHECKPOINT, type Checkpoint, type StepRecord } from "./checkpoint.js";
+import { CHECKPOINT, type Checkpoint } from "./checkpoint.js";
 import type { Settings } from "./config/keys.js";
 import { slowGuidance, withSlowGuidance } from "./edits.js";
 import type { Item, Outcome } from "./environments/environment.js";
 import type { RunFolder } from "./folder.js";
 import { currentScore, firstMemory, openGate, pairedGate, strictGate } from "./gate.js";
+import { type StepRecord, scoreText } from "./history.js";
 import { type Ledger, scaled } from "./ledger.js";
-import { type Consult, evidenceOf, Optimiser, updateMode } from "./optimiser.js";
+import { type Consult, evidenceOf, Optimiser, type Patch, updateMode } from "./optimiser.js";
 import type { Comparison } from "./prompts.js";
 import { batchesOf, editBudget, shuffled, stepsPerEpoch } from "./schedule.js";
 
@@ -104,7 +105,7 @@ export class Trainer {
     const budget = editBudget(settings, step, this.totalSteps);
     const optimiser = new Optimiser(settings, this.#consultant(place), this.#current);
     const batches: Result[][] = [];
-    const patches = [];
+    const patches: Patch[] = [];
     for (const batch of batchesOf(train, settings, epoch, (step - 1) % this.#perEpoch)) {
       batches.push(await this.#rollout(this.#current, batch));
       patches.push(...(await optimiser.reflect(batches.at(-1)!, state.buffer, budget, step)));
@@ -187,8 +188,7 @@ export class Trainer {
     const title =
       facts.kind === "step" ? `Step ${facts.step} of ${this.totalSteps}` : `Slow update of epoch ${facts.epoch}`;
     const why = facts.reason ? `since ${facts.reason}` : `after ${counted(facts.selection_items!, "item")}`;
-    const score = `${record.score_is_estimate ? "about " : ""}${percent(record.current_score)}`;
-    this.run.log(`${title}: ${facts.action} ${why}; validation ${score}.`);
+    this.run.log(`${title}: ${facts.action} ${why}; validation ${scoreText(record)}.`);
     return record;
   }
 
@@ -212,10 +212,8 @@ export class Trainer {
   async #review(epoch: number): Promise<void> {
     const { state } = this;
     const { settings, folder } = this.run;
-    const [slow, meta] = ["slow_update", "meta_skill"].map((name) => `${name}/epoch_${numbered(epoch, 2)}`) as [
-      string,
-      string,
-    ];
+    const slow = `slow_update/epoch_${numbered(epoch, 2)}`;
+    const meta = `meta_skill/epoch_${numbered(epoch, 2)}`;
     if (epoch === 1) {
       const skipped = { action: "skip", reason: "there is no earlier epoch to compare with" };
       if (settings.use_slow_update) folder.writeJson(`${slow}/slow_result.json`, skipped);

@@ -83,15 +83,11 @@ export function programModel(backend: keyof typeof PROGRAMS, name: string, env: 
           return reject(new ProviderError("rejected", `${file} could not be run (${error.code}). Set ${variable}.`));
         }
         const ending = error ? `ended with ${error.code ?? error.signal}` : "printed nothing";
-        reject(
-          new ProviderError(
-            "unavailable",
-            `${file} ${ending}: ${secrets
-              .hide(stderr || stdout)
-              .trim()
-              .slice(-500)}`,
-          ),
-        );
+        const lastOutput = secrets
+          .hide(stderr || stdout)
+          .trim()
+          .slice(-500);
+        reject(new ProviderError("unavailable", `${file} ${ending}: ${lastOutput}`));
       });
       child.stdin!.on("error", () => undefined).end(prompt);
     });
