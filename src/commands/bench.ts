@@ -50,7 +50,7 @@ interface Action {
   act(benchmark: Benchmark, flags: Flags, operands: string[], site: Site): Output | Promise<Output>;
 }
 
-async function runAgent(benchmark: Benchmark, flags: Flags, _operands: string[], site: Site): Promise<Output> {
+async function runTasks(benchmark: Benchmark, flags: Flags, _operands: string[], site: Site): Promise<Output> {
   const { task: task_id, seed, role, skill, "max-cost": max_cost } = flags;
   if (seed !== undefined && task_id === undefined) throw new UsageError("--seed picks an instance of one --task.");
   const request = {
@@ -97,15 +97,10 @@ function report(benchmark: Benchmark, { format = "summary", task, seed }: Flags,
     return { data: { runs }, text: view.runsText(runs) };
   }
   if (format === "trace") return { data: benchmark.trace(run_id, { task_id: task, seed }) };
-  const data = { run_id, format, payload: benchmark.report(run_id, format) };
-  if (format === "json") return { data };
-  return {
-    data,
-    text:
-      "clear_score" in data.payload
-        ? view.clearText(data.payload)
-        : view.summaryText(benchmark.report(run_id, "summary")),
-  };
+  if (format === "json") return { data: { run_id, format, payload: benchmark.report(run_id, format) } };
+  const payload = benchmark.report(run_id, format);
+  const text = "clear_score" in payload ? view.clearText(payload) : view.summaryText(payload);
+  return { data: { run_id, format, payload }, text };
 }
 
 const ACTIONS: Record<string, Action> = {
@@ -120,7 +115,7 @@ const ACTIONS: Record<string, Action> = {
   run: {
     operands: [],
     flags: (Object.keys(FLAGS) as (keyof Flags)[]).filter((name) => name !== "format"),
-    act: runAgent,
+    act: runTasks,
   },
   score: { operands: ["FILE"], flags: ["task", "seed"], act: scoreFile },
   validate: {

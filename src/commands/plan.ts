@@ -1,91 +1,14 @@
-import type { ProgrammeResult } from "../analysis/programme/results.js";
-import type { Planned } from "../analysis/report/planned.js";
-import type { Plan, RiskRow } from "../analysis/results.js";
+import type { RiskRow } from "../analysis/results.js";
 import type { Dispatcher } from "../registry/dispatcher.js";
-import { quote } from "../registry/errors.js";
 import type { Arguments } from "../registry/tool.js";
 import { planText } from "../views/plan.js";
 import { programmeText } from "../views/programme.js";
-import { wrapped } from "../views/terminal.js";
-import { parseQuantity } from "../workspace/table/numbers.js";
-import { MONEY } from "../workspace/table/units.js";
-import { type Invocation, textFlag, UsageError } from "./arguments.js";
+import { noteLines } from "../views/terminal.js";
+import { type Invocation, textFlag } from "./arguments.js";
 import { destinationOf, openExporter } from "./exports.js";
-import { asUsageError, callForAll } from "./pages.js";
-import { pairsOf } from "./pairs.js";
+import { makePlan, planCallOf, plannedFrom } from "./plan-call.js";
 
 const TOP_RISKS = 5;
-const MOST_YEARS = 30;
-
-function budgetOf(invocation: Invocation): number {
-  const given = textFlag(invocation, "budget");
-  const quantity = parseQuantity(given ?? "");
-  const budget = quantity
-    ? quantity.withDot * (quantity.unit === "" ? 1 : (MONEY.get(quantity.unit) ?? Number.NaN))
-    : Number.NaN;
-  if (budget > 0) return Number(budget.toPrecision(15));
-  throw new UsageError(
-    `--budget needs an amount above zero, such as 2000000 or 2M${given === undefined ? "" : `, not ${quote(given)}`}.`,
-  );
-}
-
-function yearsOf(invocation: Invocation): number | undefined {
-  const given = textFlag(invocation, "years");
-  if (given === undefined) return undefined;
-  if (/^\d+$/.test(given) && Number(given) >= 1 && Number(given) <= MOST_YEARS) return Number(given);
-  throw new UsageError(`--years needs a whole number from 1 to ${MOST_YEARS}, not ${quote(given)}.`);
-}
-
-export interface PlanCall {
-  tool: string;
-  arguments: Arguments;
-}
-
-export function planCallOf(invocation: Invocation): PlanCall {
-  const { flags } = invocation;
-  const [budget, years] = [budgetOf(invocation), yearsOf(invocation)];
-  const shared = {
-    where: pairsOf(invocation, "where"),
-    assumptions: pairsOf(invocation, "assumptions"),
-    objective: flags.objective,
-    bundle_by: flags["bundle-by"],
-    name: flags.name,
-  };
-  const required = flags["must-include"] as string[] | undefined;
-  if (years === undefined) {
-    if (flags.inflation !== undefined) throw new UsageError("--inflation is for several years, so give --years too.");
-    const single = { budget, must_include: required, exclude: flags.exclude, horizon_months: flags["horizon-months"] };
-    return { tool: "capital_optimize_investments", arguments: { ...shared, ...single } };
-  }
-  if (flags["horizon-months"])
-    throw new UsageError("--horizon-months is for a single budget, so leave it or --years out.");
-  const mustDo = required?.map((id) => ({ asset_id: id }));
-  return {
-    tool: "capital_plan_years",
-    arguments: {
-      ...shared,
-      budgets: Array(years).fill(budget),
-      inflation: flags.inflation,
-      must_do: mustDo,
-      never: flags.exclude,
-    },
-  };
-}
-
-export function makePlan(
-  dispatcher: Dispatcher,
-  call: PlanCall,
-): Promise<(Plan | ProgrammeResult) & { saved: boolean }> {
-  return callForAll<(Plan | ProgrammeResult) & { saved: boolean }>(dispatcher, call.tool, call.arguments).catch(
-    asUsageError,
-  );
-}
-
-/** With its arguments as the tool read them, since a flag's value is only text. */
-export function plannedFrom(dispatcher: Dispatcher, call: PlanCall, result: Planned["result"]): Planned {
-  const { input } = dispatcher.tools.find(({ name }) => name === call.tool)!;
-  return { arguments: input.read(call.arguments, ""), result };
-}
 
 async function topRisks(dispatcher: Dispatcher, { where, assumptions, horizon_months }: Arguments): Promise<RiskRow[]> {
   const args = { where, assumptions, horizon_months, limit: TOP_RISKS };
@@ -103,7 +26,7 @@ export async function run(invocation: Invocation): Promise<number> {
     const planned = plannedFrom(dispatcher, call, plan);
     const { text, notes } = await render({ kind: "plan", planned }, destination.format);
     destination.write(text);
-    for (const note of notes) if (!plan.notes.includes(note)) console.error(wrapped(note, "Note: "));
+    for (const line of noteLines(notes.filter((note) => !plan.notes.includes(note)))) console.error(line);
   }
   if (invocation.flags.json) console.log(JSON.stringify(plan, null, 2));
   else {

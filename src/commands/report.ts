@@ -1,13 +1,13 @@
 import type { Subject } from "../analysis/reports.js";
 import type { Structured } from "../registry/tool.js";
-import { wrapped } from "../views/terminal.js";
+import { noteLines } from "../views/terminal.js";
 import { plainText } from "../views/text.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 import { destinationOf, openExporter } from "./exports.js";
 import { commonOptions } from "./options.js";
 import { asUsageError } from "./pages.js";
 import { pairsOf } from "./pairs.js";
-import { makePlan, planCallOf, plannedFrom } from "./plan.js";
+import { makePlan, planCallOf, plannedFrom } from "./plan-call.js";
 import { NEW_PLAN_FLAGS } from "./planning-commands.js";
 
 function subjectOf(invocation: Invocation): Subject {
@@ -45,10 +45,7 @@ export async function run(invocation: Invocation): Promise<number> {
       .catch(asUsageError);
     written = result.structured;
   }
-  const lines = [
-    ...(written.notes ?? []).map((note) => wrapped(note, "Note: ")),
-    `Wrote ${plainText(String(written.path))}`,
-  ];
+  const lines = [...noteLines(written.notes ?? []), `Wrote ${plainText(String(written.path))}`];
   console.log(invocation.flags.json ? JSON.stringify(written, null, 2) : lines.join("\n"));
   return 0;
 }

@@ -3,13 +3,12 @@ import type { DryRun } from "../agent/index.js";
 import type { Breakdown, ClearReport, Failure, SummaryReport } from "../benchmark/reports.js";
 import type { Comparison, Dimensions, ScoredResult, Summary, TaskRow, Validation } from "../benchmark/results.js";
 import { groupBy } from "../domain/group-by.js";
-import { joinSections, terminalTable, wrapped } from "./terminal.js";
+import { joinSections, noteLines, terminalTable, wrapped } from "./terminal.js";
 import { counted, dollars, grouped, percent } from "./text.js";
 
 const score = (value: number | null): string => value?.toFixed(3) ?? "none";
 const signed = (value: number): string => (value < 0 ? "" : "+") + score(value);
 const costText = (amount: number | null): string => (amount === null ? "unknown" : dollars(amount));
-const noteLines = (notes: readonly string[]): string[] => notes.map((note) => wrapped(note, "Note: "));
 
 function dimensionsLine(dimensions: Dimensions, show = score as (value: number) => string): string {
   return Object.entries(dimensions)

@@ -1,6 +1,6 @@
 import type { Description } from "../analysis/configure.js";
 import type { SourceSummary } from "../workspace/report.js";
-import { wrapped } from "./terminal.js";
+import { noteLines, wrapped } from "./terminal.js";
 import { counted, grouped, plainText } from "./text.js";
 
 function sourceText(source: SourceSummary): string {
@@ -42,6 +42,6 @@ export function checkText({
   return [
     plainText(`Workspace ${workspace}`),
     ...sources.map(sourceText),
-    [`${totals}, as of ${asOf}, in ${currency}.`, ...notes.map((note) => wrapped(note, "Note: "))].join("\n"),
+    [`${totals}, as of ${asOf}, in ${currency}.`, ...noteLines(notes)].join("\n"),
   ].join("\n\n");
 }

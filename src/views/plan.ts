@@ -1,6 +1,6 @@
 /** The top risks and a plan, for a terminal. */
 import type { Plan, RiskRow } from "../analysis/results.js";
-import { joinSections, terminalTable, wrapped } from "./terminal.js";
+import { joinSections, noteLines, terminalTable, wrapped } from "./terminal.js";
 import { counted, grouped, percent } from "./text.js";
 
 const MOST_ROWS = 60;
@@ -57,21 +57,24 @@ function outcome(plan: Plan): string[] {
   return lines.flatMap((line) => (line ? wrapped(line) : []));
 }
 
+export function unfundedLines(risks: readonly { asset_id: string; reason: string }[]): string[] {
+  const lines = risks.map(({ asset_id: id, reason }) => wrapped(`${id}: ${reason}`, "  "));
+  return lines.length > 0 ? ["Top risks left unfunded", ...lines] : [];
+}
+
 export function planText(plan: Plan & { saved: boolean }, topRisks: readonly RiskRow[]): string {
   const unfunded = plan.unfunded_top_risks.filter(({ asset_id: id }) =>
     topRisks.some(({ asset_id: top }) => top === id),
   );
   const sections = [
-    plan.notes.map((note) => wrapped(note, "Note: ")),
+    noteLines(plan.notes),
     [
       `Most at risk in the ${counted(plan.horizon_months, "month")} from ${plan.assumptions.as_of} (${plan.currency})`,
       riskTable(topRisks),
     ],
     [`The plan for ${grouped(plan.total_budget)} ${plan.currency}`, workTable(plan)],
     outcome(plan),
-    unfunded.length > 0
-      ? ["Top risks left unfunded", ...unfunded.map(({ asset_id: id, reason }) => wrapped(`${id}: ${reason}`, "  "))]
-      : [],
+    unfundedLines(unfunded),
     plan.saved ? [`Saved as ${plan.plan_id}.`] : [],
   ];
   return joinSections(sections);

@@ -1,7 +1,8 @@
 /** A plan over several years, for a terminal. */
 import type { ProgrammeResult } from "../analysis/programme/results.js";
 import { inWords } from "./numbers.js";
-import { joinSections, type TerminalColumn, terminalTable, wrapped } from "./terminal.js";
+import { unfundedLines } from "./plan.js";
+import { joinSections, noteLines, type TerminalColumn, terminalTable, wrapped } from "./terminal.js";
 import { counted, grouped, percent } from "./text.js";
 
 const MOST_ROWS = 30;
@@ -22,7 +23,7 @@ export function programmeText(plan: ProgrammeResult & { saved: boolean }): strin
     figure("Benefit", (row) => row.benefit),
   ]);
   return joinSections([
-    plan.notes.map((note) => wrapped(note, "Note: ")),
+    noteLines(plan.notes),
     [
       `The plan for ${counted(years.length, "year")} (${plan.currency})`,
       terminalTable(years, [
@@ -53,9 +54,7 @@ export function programmeText(plan: ProgrammeResult & { saved: boolean }): strin
         ? [`  and ${grouped(items.length - MOST_ROWS)} more; --out FILE writes them all.`]
         : []),
     ],
-    unfunded.length > 0
-      ? ["Top risks left unfunded", ...unfunded.map(({ asset_id: id, reason }) => wrapped(`${id}: ${reason}`, "  "))]
-      : [],
+    unfundedLines(unfunded),
     [
       wrapped(
         `Spends ${grouped(plan.budget_used)} on ${counted(items.length, "asset")} for a benefit of ${grouped(plan.total_benefit)} in discounted risk removed.`,

@@ -36,6 +36,10 @@ export function wrapped(text: string, lead = ""): string {
   return lead + lines.join(`\n${" ".repeat(lead.length)}`);
 }
 
+export function noteLines(notes: readonly string[]): string[] {
+  return notes.map((note) => wrapped(note, "Note: "));
+}
+
 /** Sections of lines with a blank line between them. An empty section leaves no gap. */
 export function joinSections(sections: readonly (readonly string[])[]): string {
   return sections.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");

@@ -1,7 +1,7 @@
 /** A fleet's triage, for a terminal. */
 import type { Triage, TriageRow } from "../analysis/grid/triage.js";
 import { groupBy } from "../domain/group-by.js";
-import { joinSections, terminalTable, wrapped } from "./terminal.js";
+import { joinSections, noteLines, terminalTable, wrapped } from "./terminal.js";
 import { counted, grouped, plainText } from "./text.js";
 
 const MOST_ROWS = 25;
@@ -33,7 +33,7 @@ export function triageText(triage: Triage & { items: TriageRow[] }, showsAll: bo
     ? items
     : items.filter(({ urgency, change }) => urgency !== "routine" || change === "better").slice(0, MOST_ROWS);
   const sections = [
-    triage.notes.map((note) => wrapped(note, "Note: ")),
+    noteLines(triage.notes),
     [
       wrapped(
         `${counted(items.length, "unit")} ranked as of ${triage.as_of}: ${tally(triage.by_urgency) || "none"}. Overdue for a sample: ${counts.overdue}.`,

@@ -1,6 +1,6 @@
 /** A plan over several years as pictures. */
 import type { ProgrammeResult } from "../../analysis/programme/results.js";
-import { aside, table, tiles } from "../blocks.js";
+import { aside, type Column, table, tiles } from "../blocks.js";
 import { numberAxis, slotAxis } from "../charts/axes.js";
 import { type Bar, bars } from "../charts/bars.js";
 import type { Colour, Point } from "../charts/figure.js";
@@ -129,8 +129,8 @@ export function strategyBars({ comparison, currency }: ProgrammeResult, width: n
 }
 
 export function yearTable({ years, currency }: ProgrammeResult): Markup {
-  const figure = (title: string, amountOf: (year: Year) => number | null, format = grouped) =>
-    years.some(amountOf) && { title, kind: "number" as const, cell: (year: Year) => format(amountOf(year) ?? 0) };
+  const figure = (title: string, amountOf: (year: Year) => number | null, format = grouped): Column<Year> | false =>
+    years.some(amountOf) && { title, kind: "number", cell: (year) => format(amountOf(year) ?? 0) };
   return table(years, [
     { title: "Year", cell: (year) => String(year.calendar_year), kind: "code" },
     figure(`Budget (${currency})`, (year) => year.budget),
