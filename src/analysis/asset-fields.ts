@@ -1,30 +1,13 @@
 /** What can be said of an asset by name. Rows, filters, sorting and groups all read these, so they always agree. */
-import { type Day, isoOf, yearOf, yearsBetween } from "../domain/calendar.js";
+import { type Day, yearOf, yearsBetween } from "../domain/calendar.js";
 import { inServiceOn } from "../domain/risk/asset.js";
 import type { Valuation } from "../domain/risk/valuation.js";
 import { classOf, gradeOf, materialOf, wordsOf } from "../domain/vocabulary.js";
 import { AMOUNT_FIELDS, DATE_FIELDS } from "../workspace/kinds/assets.js";
 import { knownAt } from "../workspace/known.js";
 import type { Field } from "../workspace/where.js";
+import { dateField, numberField, textField } from "./fields.js";
 import type { Inventory } from "./inventory.js";
-
-export function numberField(read: (row: number) => number | null | undefined): Field {
-  return { cell: (row) => read(row) ?? null, scale: () => ({ isDate: false, at: (row) => read(row) ?? Number.NaN }) };
-}
-
-export function dateField(read: (row: number) => Day | undefined): Field {
-  return {
-    cell(row) {
-      const day = read(row);
-      return day === undefined ? null : isoOf(day);
-    },
-    scale: () => ({ isDate: true, at: (row) => read(row) ?? Number.NaN }),
-  };
-}
-
-export function textField(read: (row: number) => string | undefined): Field {
-  return { cell: (row) => read(row) ?? null };
-}
 
 function typeName(type: string): string {
   const assetClass = classOf(type);

@@ -64,7 +64,11 @@ const OTHER_COLUMNS_CHARACTERS = 8000;
 type Detail = InferShape<typeof assetDetailShape> & Caveats;
 
 /** The files' own cells, less those that the row already gives under the same name. */
-function otherColumns(inventory: Inventory, index: number, row: Record<string, unknown>) {
+function otherColumns(
+  inventory: Inventory,
+  index: number,
+  row: Record<string, unknown>,
+): { columns: Record<string, Cell>; leftOut: number } {
   const shown: [string, Cell][] = [];
   let leftOut = 0;
   let room = OTHER_COLUMNS_CHARACTERS;

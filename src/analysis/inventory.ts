@@ -160,7 +160,7 @@ export class Inventory {
 }
 
 export function inventoryOf(workspace: Workspace, whatIf: GivenAssumptions = {}): Inventory {
-  const open = (given: GivenAssumptions) => () => new Inventory(workspace, JSON.stringify(given), given);
+  const open = (given: GivenAssumptions) => (): Inventory => new Inventory(workspace, JSON.stringify(given), given);
   // Questions about a saved plan restate its date and currency, which are often still the workspace's.
   const changes = { ...whatIf };
   for (const name of ["as_of", "currency"] as const) {

@@ -1,4 +1,6 @@
 /** Everything that a plan may choose from, laid out for the optimiser. */
+
+import { countBefore } from "../domain/ordering.js";
 import type { KnapsackProblem } from "../domain/plan/knapsack.js";
 import { isStub, type Option } from "../domain/plan/options.js";
 import type { Assessment } from "../domain/risk/model.js";
@@ -26,16 +28,6 @@ export interface PlanRequest extends Choice {
 /** How much of its cost an objective charges against an option's benefit. */
 export const COST_WEIGHT: Record<Objective, number> = { risk_reduction: 0, balanced: 0.5, npv: 1 };
 
-function isAmong(sorted: Int32Array, index: number): boolean {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle]! < index) low = middle + 1;
-    else high = middle;
-  }
-  return sorted[low] === index;
-}
-
 /** A knapsack group is a position in `assets`. */
 export class Menu {
   readonly assets: Int32Array;
@@ -62,7 +54,7 @@ export class Menu {
     this.assets = assets;
     this.#excluded = new Set(request.exclude?.map((id) => inventory.find(id)));
     this.shortlist = request.candidates?.length
-      ? shortlist(portfolio, request.candidates, { has: (index) => isAmong(assets, index) })
+      ? shortlist(portfolio, request.candidates, { has: (index) => assets[countBefore(assets, index)] === index })
       : undefined;
     const tally = new RiskTally(portfolio, assets);
     const { appraisal } = portfolio;

@@ -2,6 +2,7 @@
 import { type KnapsackSolution, NOTHING, solveKnapsack } from "../domain/plan/knapsack.js";
 import type { Option } from "../domain/plan/options.js";
 import type { Assessment } from "../domain/risk/model.js";
+import { sum } from "../domain/sum.js";
 import { digest } from "../registry/digest.js";
 import type { ToolContext } from "../registry/tool.js";
 import { percent } from "../views/text.js";
@@ -33,13 +34,6 @@ type Solver = (menu: Menu, monitor: Monitor) => BundledSolution;
 
 // The menu has already checked that the required work fits.
 const solveAlone: Solver = ({ problem }, { checkpoint }) => solveKnapsack(problem, { checkpoint })!;
-
-/** Unknown terms add nothing. */
-export function sum<T>(items: Iterable<T>, term: (item: T) => number | null | undefined): number {
-  let total = 0;
-  for (const item of items) total += term(item) || 0;
-  return total;
-}
 
 /** Best value for money first. */
 function fundedWork(menu: Menu, { chosen, shares }: BundledSolution): Funded[] {

@@ -122,32 +122,12 @@ async function htmlOf(subject: Subject, context: ToolContext): Promise<Rendered>
   };
 }
 
-const ROWS_AT_ONCE = 2000;
-const BYTE_ORDER_MARK = /^\uFEFF/;
-
-/** A fleet's rows are built a few at a time, so that they need not all be held, and cancelling is prompt. */
-function csvOf({ columns, rows }: Export, mark: string, { checkpoint }: ToolContext): string {
-  const header = toCsv(columns, [], mark);
-  const headerLength = header.replace(BYTE_ORDER_MARK, "").length;
-  const parts = [header];
-  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
-    checkpoint();
-    const some = Array.from({ length: Math.min(ROWS_AT_ONCE, rows.length - from) }, (_, at) => rows.at(from + at)!);
-    const text = toCsv(columns, some, mark);
-    // Any part may be the one that needs the file to open with a byte-order mark.
-    const opening = text.slice(0, headerLength + Number(BYTE_ORDER_MARK.test(text)));
-    if (opening.length > header.length) parts[0] = opening;
-    parts.push(text.slice(opening.length));
-  }
-  return parts.join("");
-}
-
 export async function render(subject: Subject, format: Format, context: ToolContext): Promise<Rendered> {
   if (format === "html") return htmlOf(subject, context);
-  const exported = await exportOf(subject, context);
-  const { origin, columns, rows, notes } = exported;
+  const { origin, columns, rows, notes } = await exportOf(subject, context);
   const mark = context.site.demo ? `${origin} (synthetic demo)` : origin;
-  if (format === "csv") return { origin, text: csvOf(exported, mark, context), rows: rows.length, notes };
+  if (format === "csv")
+    return { origin, text: toCsv(columns, rows, mark, context.checkpoint), rows: rows.length, notes };
   const { featuresOf } = await import("./report/features.js");
   const { features, notes: placing } = featuresOf(await openInventory(context), columns, rows);
   return { origin, text: toGeoJson(features, mark), rows: rows.length, notes: [...placing, ...notes] };

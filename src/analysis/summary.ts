@@ -1,13 +1,15 @@
 /** Totals by group, so that no one pages through a fleet to add it up. */
 import { isoOf, yearOf } from "../domain/calendar.js";
 import { positions, those } from "../domain/ordering.js";
+import { type Failure } from "../workspace/kinds/failures.js";
 import { simplified } from "../workspace/kinds/headers.js";
+import { type OptionRow } from "../workspace/kinds/options.js";
 import { known } from "../workspace/known.js";
 import type { Where } from "../workspace/settings-schema.js";
 import type { Monitor } from "../workspace/table/input.js";
 import { type Cell, compileWhere, explainNoMatch, type Field, type Fields, fieldNamed } from "../workspace/where.js";
-import { dateField, numberField, textField } from "./asset-fields.js";
 import { RiskTally, rowsLeftOut } from "./caveats.js";
+import { failureFields, numberField, textField } from "./fields.js";
 import type { Portfolio } from "./portfolio.js";
 import type { Investment, Plan } from "./results.js";
 import { riskFields } from "./risks.js";
@@ -92,8 +94,8 @@ function assetSubject(portfolio: Portfolio, request: SummaryRequest, plan: Plan 
 function recordSubject(portfolio: Portfolio, kind: "failures" | "options", where: Where): Subject {
   const { workspace, fields: ofAssets, asOf } = portfolio.inventory;
   const { rows: records, ownFields } = workspace[kind];
-  const failure = (row: number): (typeof workspace.failures.rows)[number] => workspace.failures.rows[row]!;
-  const option = (row: number): (typeof workspace.options.rows)[number] => workspace.options.rows[row]!;
+  const failure = (row: number): Failure => workspace.failures.rows[row]!;
+  const option = (row: number): OptionRow => workspace.options.rows[row]!;
   const through = (field: Field): Field => ({
     canonical: field.canonical,
     cell: (row) => field.cell(records[row]!.asset),
@@ -102,14 +104,13 @@ function recordSubject(portfolio: Portfolio, kind: "failures" | "options", where
       return scale && { isDate: scale.isDate, at: (row) => scale.at(records[row]!.asset) };
     },
   });
+  const { date, ...details } = failureFields(workspace.failures.rows);
   const ours: Record<string, Field> =
     kind === "failures"
       ? {
-          date: dateField((row) => failure(row).day),
+          date,
           year: numberField((row) => (failure(row).day === undefined ? undefined : yearOf(failure(row).day!))),
-          fault_type: textField((row) => failure(row).faultType),
-          downtime_hours: numberField((row) => failure(row).downtimeHours),
-          cost: numberField((row) => failure(row).cost),
+          ...details,
         }
       : {
           intervention_type: textField((row) => option(row).interventionType),

@@ -3,8 +3,8 @@
 import { groupBy } from "../domain/group-by.js";
 import { allPass, wilsonInterval } from "../domain/intervals.js";
 import { mean } from "../domain/series/statistics.js";
+import { sum } from "../domain/sum.js";
 import { ToolError } from "../registry/errors.js";
-import { sumOf } from "../views/numbers.js";
 import { counted } from "../views/text.js";
 import { ADAPTER_NOTES } from "./adapters.js";
 import { type Dimensions, isScored, type Result, type Robustness, type ScoredResult, type Summary } from "./results.js";
@@ -59,8 +59,8 @@ export function summarise(run: Run, results: readonly Result[]): Summary {
     aggregate_score: any ? meanOf(scored, ({ aggregate_score }) => aggregate_score) : null,
     dimension_scores: any ? byDimension((name) => meanOf(scored, (each) => each.dimension_scores[name])) : null,
     hard_fail_count: scored.filter(({ hard_fail }) => hard_fail).length,
-    total_tokens: sumOf(results, ({ total_tokens }) => total_tokens),
-    cost_estimate_usd: isPriced ? sumOf(results, ({ cost_estimate_usd }) => cost_estimate_usd!) : null,
+    total_tokens: sum(results, ({ total_tokens }) => total_tokens),
+    cost_estimate_usd: isPriced ? sum(results, ({ cost_estimate_usd }) => cost_estimate_usd!) : null,
     fingerprint: { ...run.fingerprint, model_snapshot: scored[0]?.model_name ?? run.fingerprint.model_snapshot },
   };
 }
@@ -185,8 +185,7 @@ export function robustnessOf(results: readonly Result[], n: number, k: number): 
     scores,
     provider_failures: providerFailures(results),
     mean: centre,
-    stdev:
-      new Set(scores).size > 1 ? Math.sqrt(sumOf(scores, (each) => (each - centre) ** 2) / (scores.length - 1)) : 0,
+    stdev: new Set(scores).size > 1 ? Math.sqrt(sum(scores, (each) => (each - centre) ** 2) / (scores.length - 1)) : 0,
     run_ids: scored.map(({ run_id }) => run_id),
     pass_threshold: PASS_THRESHOLD,
     pass_1: n_passed / scores.length,

@@ -128,3 +128,14 @@ export function orderOfTexts(texts: readonly string[]): Int32Array {
   const compare: Compare = (a, b) => (texts[a] === texts[b] ? a - b : texts[a]! < texts[b]! ? -1 : 1);
   return texts.length <= FEW ? orderBy(texts.length, compare) : orderOfWords(openingWords(texts), compare);
 }
+
+/** How many of the sorted numbers are less than `value`. */
+export function countBefore(sorted: Float64Array | Int32Array, value: number): number {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle]! < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,7 +1,10 @@
 /** CSV for spreadsheets, in which no text runs as a formula. */
+import type { Rows } from "../registry/tool.js";
 
 /** The column that marks a file as ours, so that it is never read back as data. */
 export const EXPORT_MARK = "assetwright_export";
+
+const ROWS_AT_ONCE = 2000;
 
 function cellOf(value: unknown): string {
   if (typeof value !== "string") return String(value ?? "");
@@ -10,10 +13,22 @@ function cellOf(value: unknown): string {
   return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }
 
-/** `origin` says what the rows came from, such as a plan's id. */
-export function toCsv(columns: readonly string[], rows: readonly Record<string, unknown>[], origin: string): string {
-  const lines = [[...columns, EXPORT_MARK], ...rows.map((row) => [...columns.map((column) => row[column]), origin])];
-  const text = lines.map((cells) => `${cells.map(cellOf).join(",")}\r\n`).join("");
+const lineOf = (cells: readonly unknown[]): string => `${cells.map(cellOf).join(",")}\r\n`;
+
+/** `origin` says what the rows came from, such as a plan's id. A fleet's are built a few at a time, and never all held. */
+export function toCsv(
+  columns: readonly string[],
+  rows: Rows<Record<string, unknown>>,
+  origin: string,
+  checkpoint?: () => void,
+): string {
+  const parts = [lineOf([...columns, EXPORT_MARK])];
+  for (let from = 0; from < rows.length; from += ROWS_AT_ONCE) {
+    checkpoint?.();
+    const some = Array.from({ length: Math.min(ROWS_AT_ONCE, rows.length - from) }, (_, at) => rows.at(from + at)!);
+    parts.push(some.map((row) => lineOf([...columns.map((column) => row[column]), origin])).join(""));
+  }
   // Without a byte-order mark, Excel reads anything beyond ASCII in the local code page.
-  return /\P{ASCII}/u.test(text) ? `\uFEFF${text}` : text;
+  if (parts.some((part) => /\P{ASCII}/u.test(part))) parts.unshift("\uFEFF");
+  return parts.join("");
 }

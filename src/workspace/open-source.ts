@@ -17,14 +17,7 @@ import { atLines } from "./report.js";
 import { KINDS, type SourceEntry } from "./settings-schema.js";
 import { Source } from "./source.js";
 import type { Flaw, Table } from "./table/read.js";
-
-export const FLAWS: Record<Flaw, string> = {
-  open_quote: "a quote opens and never closes",
-  extra_cells:
-    "more cells than the header, so its values are out of line; put quotes around text that holds the delimiter",
-  repeated_header: "the header again",
-  note: "a note, not a row of the table",
-};
+import { FLAWS } from "./table/read.js";
 
 /** The likeliest entry for a table that we could not place. */
 function guessEntry({ columns }: Table): Omit<SourceEntry, "file"> {

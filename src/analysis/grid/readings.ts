@@ -1,5 +1,6 @@
 /** Finds a sensor's readings, and the stretch of them that a call asks for. */
 import { dayOfTime, MS_PER_DAY, yearsBetween } from "../../domain/calendar.js";
+import { countBefore } from "../../domain/ordering.js";
 import { mean } from "../../domain/series/statistics.js";
 import { didYouMean, quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
@@ -28,17 +29,6 @@ export interface Stretch {
   to: number;
   label: InferShape<typeof seriesShape>;
   notes: string[];
-}
-
-/** How many of the sorted times come before `instant`. */
-export function countBefore(times: Float64Array, instant: number): number {
-  let [low, high] = [0, times.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (times[middle]! < instant) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }
 
 /** Any instant, written as the series' own times are. */

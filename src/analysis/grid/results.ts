@@ -101,7 +101,7 @@ export const failureModeShape = {
   source: text("The file that it is from, or assetwright."),
 };
 
-export const sensorEvidenceShape = {
+const sensorEvidenceShape = {
   measures: text(),
   sensor_id: text(),
   unit: maybeText,

@@ -2,9 +2,10 @@
 import { MS_PER_DAY } from "../../domain/calendar.js";
 import { LEAST_FAILED_UNITS, SensorModel } from "../../domain/life/sensors/model.js";
 import type { Channel, Unit } from "../../domain/life/sensors/unit.js";
+import { countBefore } from "../../domain/ordering.js";
 import { spreadOut } from "../../domain/spread-out.js";
 import type { Monitor } from "../../workspace/table/input.js";
-import { countBefore, seriesOf } from "../grid/readings.js";
+import { seriesOf } from "../grid/readings.js";
 import type { Inventory } from "../inventory.js";
 
 /** Of the failed units, and as many of the others. The rest of a larger fleet is stood for by weights. */

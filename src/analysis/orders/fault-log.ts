@@ -2,7 +2,7 @@
 import { isoOf } from "../../domain/calendar.js";
 import type { Failure } from "../../workspace/kinds/failures.js";
 import type { Cell, Field, Fields } from "../../workspace/where.js";
-import { dateField, numberField, textField } from "../asset-fields.js";
+import { failureFields, textField } from "../fields.js";
 import type { Inventory } from "../inventory.js";
 import { headersOf, ownCellAdder } from "../own-cells.js";
 import type { FaultRow } from "./results.js";
@@ -44,10 +44,7 @@ export class FaultLog {
       name: textField((row) => inventory.nameOf(rows[row]!.asset)),
       location: { cell: (row) => place?.cell(row) ?? assetLocation.cell(row) },
       asset_location: assetLocation,
-      date: dateField((row) => rows[row]!.day),
-      fault_type: textField((row) => rows[row]!.faultType),
-      downtime_hours: numberField((row) => rows[row]!.downtimeHours),
-      cost: numberField((row) => rows[row]!.cost),
+      ...failureFields(rows),
     };
     const own = [...failures.ownFields].filter(([header]) => !Object.hasOwn(this.#ours, header));
     this.fields = new Map([...Object.entries(this.#ours), ...own]);

@@ -9,7 +9,7 @@ import { type Rows, rowsOf, type ToolContext } from "../../registry/tool.js";
 import { today } from "../../workspace/assumptions.js";
 import type { Where } from "../../workspace/settings-schema.js";
 import { type Cell, compileWhere, explainNoMatch, type Field, type Fields, sortRows } from "../../workspace/where.js";
-import { dateField, numberField } from "../asset-fields.js";
+import { dateField, numberField } from "../fields.js";
 import { openInventory } from "../inventory.js";
 import { type OrderRow, orderShape, PRIORITIES } from "./results.js";
 import { CELLS, type OrderColumn, orderRow } from "./rows.js";

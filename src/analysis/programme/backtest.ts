@@ -12,6 +12,7 @@ import {
   rankingOf,
   weightedSum,
 } from "../../domain/risk/backtest.js";
+import { sum } from "../../domain/sum.js";
 import { digest } from "../../registry/digest.js";
 import type { ToolContext } from "../../registry/tool.js";
 import { counted, grouped, percent } from "../../views/text.js";
@@ -19,7 +20,6 @@ import type { GivenAssumptions } from "../../workspace/settings-schema.js";
 import type { Monitor } from "../../workspace/table/input.js";
 import { allAssumptions } from "../assumed.js";
 import { warningNotes } from "../caveats.js";
-import { sum } from "../plan.js";
 import { openPortfolio } from "../portfolio.js";
 import { failuresFitted, type Subject, type Trial, type TrialRequest, trialOf } from "./backtest-trial.js";
 import { queueOf, RULES_OF_THUMB } from "./outcomes.js";
@@ -38,9 +38,9 @@ const FEW_FAILURES = 30;
 const USUAL_BUDGET = { pipes: 0.01, plant: 0.1 };
 
 const SCORES = {
-  model: ({ forecast, size }: Subject) => forecast / size,
-  age: ({ assessment }: Subject) => RULES_OF_THUMB.oldest_first(assessment) ?? -1e9,
-  past_failures: ({ earlier, size }: Subject) => earlier / size,
+  model: ({ forecast, size }: Subject): number => forecast / size,
+  age: ({ assessment }: Subject): number => RULES_OF_THUMB.oldest_first(assessment) ?? -1e9,
+  past_failures: ({ earlier, size }: Subject): number => earlier / size,
 };
 
 function rankingsOf({ subjects }: Trial, bootstrap: Bootstrap): Backtest["rankings"] {

@@ -1,10 +1,10 @@
 /** Solves a schedule, or else names the constraints that cannot hold together. */
 import type { Programme, SpendLimit } from "../../domain/programme/problem.js";
 import { type ProgrammeSolution, solveProgramme } from "../../domain/programme/solve.js";
+import { sum } from "../../domain/sum.js";
 import { quote } from "../../registry/errors.js";
 import { counted, grouped } from "../../views/text.js";
 import type { Monitor } from "../../workspace/table/input.js";
-import { sum } from "../plan.js";
 import type { Schedule } from "./schedule.js";
 import { clash } from "./terms.js";
 

@@ -1,13 +1,13 @@
 /** The best plan at each of several level yearly budgets, and the least budget that keeps risk within a limit. */
 import { type Effort, type ProgrammeSolution, solveProgramme } from "../../domain/programme/solve.js";
 import { findFlip } from "../../domain/programme/threshold.js";
+import { sum } from "../../domain/sum.js";
 import { digest } from "../../registry/digest.js";
 import { ToolError } from "../../registry/errors.js";
 import type { ToolContext } from "../../registry/tool.js";
 import { grouped } from "../../views/text.js";
 import type { GivenAssumptions, Where } from "../../workspace/settings-schema.js";
 import type { Monitor } from "../../workspace/table/input.js";
-import { sum } from "../plan.js";
 import { openPortfolio } from "../portfolio.js";
 import { type Path, pathLeftAlone, pathWith } from "./outcomes.js";
 import type { Curve } from "./results.js";
@@ -116,7 +116,10 @@ function leastBudget(
   limit: number,
   shown: readonly number[] = [],
 ): NonNullable<Curve["target"]> {
-  const meets = (effort: Effort) => (budget: number) => plans.at(budget, effort)[field]! <= limit * (1 + 1e-12);
+  const meets =
+    (effort: Effort) =>
+    (budget: number): boolean =>
+      plans.at(budget, effort)[field]! <= limit * (1 + 1e-12);
   const answer = (budget: number | null, short: number | null): NonNullable<Curve["target"]> => ({
     risk_limit: limit,
     budget,

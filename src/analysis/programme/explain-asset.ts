@@ -4,9 +4,9 @@ import { wholeUnits } from "../../domain/plan/options.js";
 import type { Programme } from "../../domain/programme/problem.js";
 import { type Effort, type ProgrammeSolution, solveProgramme } from "../../domain/programme/solve.js";
 import { type Bracket, findFlip } from "../../domain/programme/threshold.js";
+import { sum } from "../../domain/sum.js";
 import { grouped } from "../../views/text.js";
 import type { Monitor } from "../../workspace/table/input.js";
-import { sum } from "../plan.js";
 import type { Explanation } from "./results.js";
 import type { Schedule } from "./schedule.js";
 

@@ -1,5 +1,6 @@
 /** Answers the questions that a saved plan is asked: why this asset, what changed, and what if the figures are wrong. */
 import type { ProgrammeSolution } from "../../domain/programme/solve.js";
+import { sum } from "../../domain/sum.js";
 import { digest } from "../../registry/digest.js";
 import { ToolError } from "../../registry/errors.js";
 import { type Rows, rowsOf, type ToolContext } from "../../registry/tool.js";
@@ -7,7 +8,7 @@ import type { Saved } from "../../state/saved.js";
 import { counted, grouped, percent } from "../../views/text.js";
 import type { GivenAssumptions } from "../../workspace/settings-schema.js";
 import { Menu, type PlanRequest } from "../menu.js";
-import { planIdOf, sum } from "../plan.js";
+import { planIdOf } from "../plan.js";
 import { openPortfolio, type Portfolio } from "../portfolio.js";
 import { type AnyPlan, newestPlanId, savedPlan } from "../saved.js";
 import { changesBetween, rowsOfPlan } from "./changes.js";

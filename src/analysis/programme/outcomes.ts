@@ -6,12 +6,13 @@ import type { Monitor } from "../../workspace/table/input.js";
 import { failuresWithin } from "../portfolio.js";
 import type { Schedule, Work } from "./schedule.js";
 
-/** By year. Null where no asset's risk is known. */
+/** By year. */
 export interface Path {
   failures: number[];
   risk: number[];
 }
 
+/** Null where no asset's risk is known. */
 export function pathLeftAlone({ menu, terms }: Schedule, monitor: Monitor): Path | null {
   if (menu.risk.every(Number.isNaN)) return null;
   const path = { failures: terms.budgets.map(() => 0), risk: terms.budgets.map(() => 0) };
@@ -41,8 +42,9 @@ export function pathWith(schedule: Schedule, leftAlone: Path | null, work: reado
 
 /** The higher the score, the sooner. An asset with none waits until last. */
 export const RULES_OF_THUMB = {
-  oldest_first: ({ asset }: Assessment) => (asset.installed === undefined ? undefined : -asset.installed),
-  worst_first: (assessment: Assessment) => {
+  oldest_first: ({ asset }: Assessment): number | undefined =>
+    asset.installed === undefined ? undefined : -asset.installed,
+  worst_first: (assessment: Assessment): number | undefined => {
     const failures = failuresWithin(assessment, 1);
     return failures && failures / assessment.valuation.extent;
   },

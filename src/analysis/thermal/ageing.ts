@@ -1,5 +1,5 @@
 /** Hot spot and loss of life for one transformer over a period, with all that they assume. */
-import { DAYS_PER_YEAR, isoOf } from "../../domain/calendar.js";
+import { DAYS_PER_YEAR, isoOf, MS_PER_HOUR } from "../../domain/calendar.js";
 import { LIMITS, NORMAL_LIFE_HOURS } from "../../domain/transformer/thermal.js";
 import { classOf } from "../../domain/vocabulary.js";
 import { quote, ToolError } from "../../registry/errors.js";
@@ -12,7 +12,7 @@ import type { Inventory } from "../inventory.js";
 import { Assumed } from "./inputs.js";
 import type { thermalDayShape, thermalShape } from "./results.js";
 import { designOf, dutyOf, findSensors, type ThermalRequest } from "./setup.js";
-import { type Ageing, HOUR, simulate, type Totals, tidy } from "./simulate.js";
+import { type Ageing, simulate, type Totals, tidy } from "./simulate.js";
 
 type Day = InferShape<typeof thermalDayShape>;
 type ThermalAgeing = InferShape<typeof thermalShape> & { notes: string[]; days: Rows<Day> };
@@ -80,7 +80,7 @@ export function thermalAgeing(inventory: Inventory, request: ThermalRequest, che
   const totals = totalsOf(ageing.days);
   const years = NORMAL_LIFE_HOURS / (24 * DAYS_PER_YEAR) / totals.ageing_rate;
   const gaps = ageing.gaps
-    .map(({ start, end }) => ({ start, end, hours: (end - start) / HOUR }))
+    .map(({ start, end }) => ({ start, end, hours: (end - start) / MS_PER_HOUR }))
     .sort((a, b) => b.hours - a.hours);
   const gapHours = gaps.reduce((sum, { hours }) => sum + hours, 0);
   const measured = ageing.measuredHours / totals.hours_covered;

@@ -1,13 +1,14 @@
 /** Turns a transformer's readings into per-unit load and degrees Celsius, and keeps track of what that assumes. */
 import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
+import { type Readings } from "../../workspace/readings/order.js";
 import type { Series } from "../../workspace/readings/series.js";
 import { seriesOf } from "../grid/readings.js";
 import type { Inventory } from "../inventory.js";
 import type { Figures } from "../results.js";
 import { ratingsOf } from "./nameplate.js";
 import { findReactive, isBareDegrees, loadUnitOf, toCelsius } from "./sensors.js";
-import { longestInterval, type Readings, signalOf } from "./simulate.js";
+import { longestInterval, signalOf } from "./simulate.js";
 
 /** What a result must tell of how it was reached. */
 export class Assumed {

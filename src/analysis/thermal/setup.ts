@@ -1,6 +1,7 @@
 /** What the thermal model is run on: from the call, else the files, else a stated default. */
-import { dayOfTime, MS_PER_DAY } from "../../domain/calendar.js";
+import { dayOfTime, MS_PER_DAY, MS_PER_HOUR } from "../../domain/calendar.js";
 import { readFluid } from "../../domain/dga/equipment.js";
+import { countBefore } from "../../domain/ordering.js";
 import { wallTime } from "../../domain/series/local-clock.js";
 import {
   type Cooling,
@@ -13,13 +14,13 @@ import { quote, ToolError } from "../../registry/errors.js";
 import type { InferShape } from "../../registry/schema.js";
 import { counted } from "../../views/text.js";
 import type { Series } from "../../workspace/readings/series.js";
-import { countBefore, findStretch, type SeriesRequest, type Stretch, seriesOf } from "../grid/readings.js";
+import { findStretch, type SeriesRequest, type Stretch, seriesOf } from "../grid/readings.js";
 import type { Inventory } from "../inventory.js";
 import { type Assumed, inCelsius, type LoadSettings, perUnit } from "./inputs.js";
 import { coolingOf, paperOf, ratingsOf } from "./nameplate.js";
 import type { heatRunShape } from "./results.js";
 import { findLoads, findTemperature } from "./sensors.js";
-import { type Duty, HOUR, longestInterval, type Signal, signalOf, usualInterval } from "./simulate.js";
+import { type Duty, longestInterval, type Signal, signalOf, usualInterval } from "./simulate.js";
 
 export interface ThermalRequest extends Omit<SeriesRequest, "sensor_id">, LoadSettings {
   load_sensor?: string | undefined;
@@ -108,15 +109,15 @@ export function dutyOf(inventory: Inventory, sensors: Sensors, request: ThermalR
       `Ageing needs a load that is read at least daily, and ${quote(series.sensor)} ${found}. ${notes.join(" ")}`.trim(),
     );
   }
-  if (interval > 3 * HOUR)
+  if (interval > 3 * MS_PER_HOUR)
     assumed.notes.push(
-      `The load is read only every ${Math.round(interval / HOUR)} hours. Peaks between readings are missed, and they do most of the ageing.`,
+      `The load is read only every ${Math.round(interval / MS_PER_HOUR)} hours. Peaks between readings are missed, and they do most of the ageing.`,
     );
 
   const [start, end] = [series.times[from]!, series.times[to - 1]!];
   const initialTopOil = request.heat_run?.initial_top_oil_c;
   const earliest = initialTopOil === undefined ? start - WARM_UP : start;
-  const givenGap = request.max_gap_hours && request.max_gap_hours * HOUR;
+  const givenGap = request.max_gap_hours && request.max_gap_hours * MS_PER_HOUR;
   const signal = (sensor: Series, of: "ambient" | "top_oil"): Signal =>
     signalOf(
       inCelsius(between(sensor, earliest, end, 1), of, assumed),
@@ -131,8 +132,12 @@ export function dutyOf(inventory: Inventory, sensors: Sensors, request: ThermalR
     load: perUnit(inventory, asset, between(series, earliest, end), request, assumed),
     start,
     longestInterval:
-      HOUR *
-      assumed.use("max_gap_hours", request.max_gap_hours, longestInterval(series.times.subarray(from, to)) / HOUR),
+      MS_PER_HOUR *
+      assumed.use(
+        "max_gap_hours",
+        request.max_gap_hours,
+        longestInterval(series.times.subarray(from, to)) / MS_PER_HOUR,
+      ),
     ambient: sensors.ambient ? signal(sensors.ambient, "ambient") : () => steady,
     topOil: sensors.topOil ? signal(sensors.topOil, "top_oil") : () => Number.NaN,
     initialTopOil,

@@ -1,5 +1,7 @@
 /** Runs the thermal model along a transformer's readings, and adds up its ageing by day. */
 import type { Day } from "../../domain/calendar.js";
+import { MS_PER_HOUR } from "../../domain/calendar.js";
+import { countBefore } from "../../domain/ordering.js";
 import { median } from "../../domain/series/statistics.js";
 import {
   ageingRate,
@@ -8,12 +10,7 @@ import {
   type ThermalConstants,
   ThermalState,
 } from "../../domain/transformer/thermal.js";
-import { countBefore } from "../grid/readings.js";
-
-export interface Readings {
-  times: Float64Array;
-  values: Float64Array;
-}
+import { type Readings } from "../../workspace/readings/order.js";
 
 /** A temperature at a time, or NaN where it is unknown. */
 export type Signal = (time: number) => number;
@@ -51,7 +48,6 @@ export interface Ageing {
 }
 
 const MINUTE = 60_000;
-export const HOUR = 60 * MINUTE;
 /** Half the shortest usual winding time constant, so that the hot spot's overshoot between readings is seen. */
 const LONGEST_STEP = 2 * MINUTE;
 
@@ -68,7 +64,7 @@ export function usualInterval(times: Float64Array): number {
 
 /** One missed reading is bridged, and so is anything up to an hour. */
 export function longestInterval(times: Float64Array): number {
-  return Math.max(HOUR, 2.5 * usualInterval(times));
+  return Math.max(MS_PER_HOUR, 2.5 * usualInterval(times));
 }
 
 /** Straight lines between readings that are close enough, held a little beyond the first and the last. Times must not fall. */
@@ -87,7 +83,7 @@ export function signalOf({ times, values }: Readings, longest: number): Signal {
 
 /** Hours to the millisecond, below which there is only the dust of adding steps. */
 export function tidy(hours: number): number {
-  return Math.round(hours * HOUR) / HOUR;
+  return Math.round(hours * MS_PER_HOUR) / MS_PER_HOUR;
 }
 
 class Ledger implements Ageing {
@@ -120,7 +116,7 @@ class Ledger implements Ageing {
     { topOil, hotSpot }: ThermalState,
     isMeasured: boolean,
   ): void {
-    const hours = (end - start) / HOUR;
+    const hours = (end - start) / MS_PER_HOUR;
     let day = this.days.at(-1);
     const date = this.dayOf(start);
     if (!day || date > day.date) {

@@ -19,7 +19,7 @@ export interface Unit extends Equipment {
 }
 
 /** Most urgent first, each with the days until the next sample and what to do. */
-export const URGENCIES = {
+const URGENCIES = {
   immediate: { days: 7, action: "Resample this week, and have an engineer decide whether it stays in service." },
   urgent: { days: 30, action: "Resample within a month, and plan tests or an inspection." },
   investigate: { days: 90, action: "Find the cause, and sample every three months." },

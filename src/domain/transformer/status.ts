@@ -103,7 +103,7 @@ function rateSamples(samples: readonly Sample[]): Sample[] {
   return earlier && earlier.day < six[0]!.day ? [earlier, ...six.slice(1)] : six;
 }
 
-/** Least squares, in ppm a year. */
+/** Least squares, in ppm a year. Levels count from the first, so that a steady gas has a rate of exactly 0. */
 function slope(samples: readonly Sample[], gas: FaultGas): number {
   const meanDay = samples.reduce((sum, { day }) => sum + day, 0) / samples.length;
   let [covariance, variance] = [0, 0];

@@ -72,15 +72,17 @@ export function classAbout(source: Referring): AssetClass | undefined {
   return source.kind === "dga" ? "transformer" : classOf(source.report.naming.subject);
 }
 
+export function noAssetColumn(): ToolError {
+  const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;
+  return new ToolError("bad_workspace", `No column was found that names the asset. ${fix}`);
+}
+
 export function joinToRegister(source: Referring, register: Register): Join {
   if (register.count === 0 && source.rows > 0)
     throw new ToolError("bad_workspace", "Its rows refer to assets, but no table of assets was read.");
   const assetClass = classAbout(source);
   const column = findReference(source, register, assetClass);
-  if (!column) {
-    const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;
-    throw new ToolError("bad_workspace", `No column was found that names the asset. ${fix}`);
-  }
+  if (!column) throw noAssetColumn();
   const assets = column.values.map((cell, code) => {
     if (code % 8192 === 0) source.checkpoint();
     return cell === "" ? undefined : register.referredTo(cell, assetClass);

@@ -56,14 +56,12 @@ function readLabColumn(
 ): ((row: number) => Reading | undefined) | undefined {
   const column = source.column(field);
   if (!column) return undefined;
-  const mapped = source.mapped.get(field);
   // "Furfural ppb" has its unit in no brackets, where the reader of numbers looks for one.
   const header = column.header.replace(/[ _]?(?<![([])(pp[mb])$/i, " ($1)");
   const cells = column.values.map(splitDetection);
   const plain = cells.map(({ figure }) => figure);
-  source.assign(field, new Column(field === "furfural" ? header : column.header, plain, column.codes));
-  const values = readNumbers(source, field, how)?.values;
-  source.assign(field, mapped);
+  const figures = new Column(field === "furfural" ? header : column.header, plain, column.codes);
+  const values = readNumbers(source, field, how, figures)?.values;
   if (!values) return undefined;
   const unread = values.findIndex((value, row) => Number.isNaN(value) && source.isIn(row) && /\d/.test(column.at(row)));
   if (how === GAS && unread !== -1) {

@@ -9,7 +9,7 @@ import { Source } from "../source.js";
 import { Column } from "../table/column.js";
 import { SHARE, YEARS } from "../table/units.js";
 import { type AssetTable, readAssetTable } from "./assets.js";
-import { joinToRegister } from "./join.js";
+import { joinToRegister, noAssetColumn } from "./join.js";
 import { type Measure, moneyMeasure, readNumbers } from "./read-numbers.js";
 
 export interface OptionRow extends GivenOption {
@@ -47,10 +47,7 @@ const MEASURES = {
 /** With no register, the assets are the ones that the options name, and nothing else is known of them. */
 export function assetsNamedBy(source: Source<"options">): AssetTable {
   const named = source.column("asset_id");
-  if (!named) {
-    const fix = `Add "columns": {"asset_id": "HEADER"} to its entry in assetwright.json (map_source does it).`;
-    throw new ToolError("bad_workspace", `No column was found that names the asset. ${fix}`);
-  }
+  if (!named) throw noAssetColumn();
   source.report.infer("There is no register, so the assets are those that it names.");
   const table = { ...source.table, columns: [new Column("asset_id", named.values, named.codes)] };
   // An asset has a row for each option. This report is never shown, so those are not called duplicates.

@@ -138,11 +138,11 @@ function bareValues({ codes }: Column, { others }: Quantities, written: Float64A
 function settleUnit<K extends Kind>(
   source: Source<K>,
   field: FieldOf<K>,
+  column: Column,
   measure: Measure,
   quantities: Quantities,
   written: Float64Array,
 ): number | undefined {
-  const column = source.column(field)!;
   const { units, unstated } = measure;
   const given = source.details(field).unit?.toLowerCase();
   if (given !== undefined) {
@@ -175,13 +175,13 @@ function settleUnit<K extends Kind>(
   return units.get(inferred.unit);
 }
 
-/** Undefined if the field has no column, or the column needs a setting first. */
+/** Undefined if the field has no column, or the column needs a setting first. `column` stands in for its own. */
 export function readNumbers<K extends Kind>(
   source: Source<K>,
   field: FieldOf<K>,
   measure: Measure,
+  column: Column | undefined = source.column(field),
 ): Numbers | undefined {
-  const column = source.column(field);
   if (!column) return undefined;
   const isMoney = measure.units === MONEY;
   const quantities = quantitiesOf(source as Source, column);
@@ -189,7 +189,7 @@ export function readNumbers<K extends Kind>(
   if (mark === null) return undefined;
 
   const written = writtenValues(quantities, mark);
-  const factor = settleUnit(source, field, measure, quantities, written);
+  const factor = settleUnit(source, field, column, measure, quantities, written);
   if (factor === undefined) return undefined;
 
   if (isMoney) {

@@ -5,13 +5,13 @@ import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import type { Column } from "../table/column.js";
 import { qualitySubject } from "./quality.js";
-import { holdsNumbers, mayHoldReadings, namesAsset, namesSensor, namesUnit, namesValue } from "./roles.js";
+import { isMostlyNumbers, mayHoldReadings, namesAsset, namesSensor, namesUnit, namesValue } from "./roles.js";
 
-type Log = Source<"readings">;
+type LogSource = Source<"readings">;
 
 /** A column that the user chose, or else the first free one that passes. Either way it is no longer free. */
 export function claim(
-  source: Log,
+  source: LogSource,
   free: Set<Column>,
   field: "asset_id" | "sensor_id" | "unit",
   test: (column: Column) => boolean,
@@ -25,7 +25,7 @@ export function claim(
   return column;
 }
 
-export function claimAsset(source: Log, free: Set<Column>, register: Register): Column | undefined {
+export function claimAsset(source: LogSource, free: Set<Column>, register: Register): Column | undefined {
   // Columns that a header only half claimed are offered to the register too.
   for (const field of ["sensor_id", "unit", "quality"] as const) {
     if (!source.isConfigured(field) && (field !== "sensor_id" || ![...free].some(namesValue)))
@@ -55,15 +55,15 @@ function tellsRowsApart(column: Column, keys: readonly Column[]): boolean {
 }
 
 /** Words that are neither a reading's quality nor its unit. */
-export function isWordy(column: Column): boolean {
+function isWordy(column: Column): boolean {
   return (
     !mayHoldReadings(column) && column.filledRows() > 0 && qualitySubject(column) === undefined && !namesUnit(column)
   );
 }
 
 /** `keys` are the columns of the time and the asset. */
-export function claimSensor(source: Log, free: Set<Column>, keys: readonly Column[]): Column | undefined {
-  const isLong = [...free].some(namesValue) || [...free].filter(holdsNumbers).length <= 1;
+export function claimSensor(source: LogSource, free: Set<Column>, keys: readonly Column[]): Column | undefined {
+  const isLong = [...free].some(namesValue) || [...free].filter(isMostlyNumbers).length <= 1;
   const isNamed = (column: Column): boolean =>
     namesSensor(column) && (isLong || !/^(name|description)$/i.test(column.header));
   const isKind = (column: Column): boolean =>
@@ -78,7 +78,7 @@ export function claimSensor(source: Log, free: Set<Column>, keys: readonly Colum
 }
 
 /** Unused words that would mean several series if they ever changed. What is plainly a remark or a state is not watched. */
-export function possibleKeys(source: Log, free: ReadonlySet<Column>): Column[] {
+export function possibleKeys(source: LogSource, free: ReadonlySet<Column>): Column[] {
   const isAside = /comment|remark|note|state|mode|alarm|weather|operator|user|shift|\b(tz|zone|by)\b/;
   return [...free].filter((column) => {
     const isSwitch = column

@@ -1,5 +1,4 @@
-/** Puts readings in time order, through the clocks' changes, and drops the copies. All of it works in place. */
-import { MS_PER_DAY } from "../../domain/calendar.js";
+import { MS_PER_HOUR } from "../../domain/calendar.js";
 import type { Zone } from "../table/zones.js";
 
 export interface Readings {
@@ -49,7 +48,7 @@ export function arrange(readings: Readings, zone: Zone | undefined): void {
 
 /** The small hours of a Sunday in spring or autumn, when a clock that follows daylight saving may repeat an hour. */
 export function mayBeClockChange(time: number): boolean {
-  const date = new Date(time + MS_PER_DAY / 24);
+  const date = new Date(time + MS_PER_HOUR);
   return date.getUTCDay() === 0 && date.getUTCHours() < 5 && [2, 3, 8, 9, 10].includes(date.getUTCMonth());
 }
 

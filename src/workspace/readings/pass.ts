@@ -1,12 +1,11 @@
 /** One pass over a log: each row's cells go straight into its sensors' tracks, and nothing else is kept. */
 import { ToolError } from "../../registry/errors.js";
 import { grouped } from "../../views/text.js";
-import { FLAWS } from "../open-source.js";
 import type { Report } from "../report.js";
 import type { Column } from "../table/column.js";
 import { tidied } from "../table/column-builder.js";
 import { CsvScanner } from "../table/csv.js";
-import { hasTextFrom, type Table } from "../table/read.js";
+import { FLAWS, hasTextFrom, type Table } from "../table/read.js";
 import type { Records } from "../table/records.js";
 import { Asides } from "./asides.js";
 import type { DateOrderEvidence } from "./date-order.js";

@@ -32,11 +32,11 @@ export interface Plan {
   watched: Column[];
 }
 
-type Log = Source<"readings">;
+type LogSource = Source<"readings">;
 
 /** Where tags are listed in rows, the value has a column of its own, or one for each type of number. */
 function valueColumns(
-  source: Log,
+  source: LogSource,
   free: readonly Column[],
   hasSensorColumn: boolean,
 ): { columns: Column[]; isPlain: boolean } {
@@ -60,7 +60,7 @@ function valueColumns(
 const sensorWords = ({ header }: Column): string => wordsOf(splitUnit(header).name).replace(/ (value|val)$/, "");
 
 /** Takes the quality columns out of `free`, and says which of them cover a column of values. */
-function claimQuality(source: Log, free: Set<Column>): (values: Column) => Column[] {
+function claimQuality(source: LogSource, free: Set<Column>): (values: Column) => Column[] {
   if (source.isConfigured("quality")) return () => [source.mapped.get("quality") ?? []].flat();
   const byWords = new Map([...free].map((column) => [sensorWords(column), column]));
   const own = new Map<Column, Column>();
@@ -105,7 +105,7 @@ function withDistinctNames(channels: readonly Channel[]): Channel[] {
   );
 }
 
-function tellOfTimes(source: Log, stamps: readonly Stamp[], passedOver: Column | undefined): void {
+function tellOfTimes(source: LogSource, stamps: readonly Stamp[], passedOver: Column | undefined): void {
   const parts = columnsOf(stamps[0]!).map(({ header }) => header);
   if (stamps.length > 1)
     source.report.infer(`It has ${counted(stamps.length, "time column")}, each for the values beside it.`);
@@ -115,7 +115,7 @@ function tellOfTimes(source: Log, stamps: readonly Stamp[], passedOver: Column |
   }
 }
 
-export function planLog(source: Log, layout: LogLayout, register: Register): Plan {
+export function planLog(source: LogSource, layout: LogLayout, register: Register): Plan {
   const all = source.table.columns;
   const byHeader = source.mapped.get("timestamp");
   const found = findStamps(all, source.isConfigured("timestamp") ? byHeader : undefined);

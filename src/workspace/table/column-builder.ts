@@ -1,8 +1,8 @@
 /** Gathers one column's cells from a file's records, and finds its distinct values. */
 import { Column, type Contents } from "./column.js";
 import { Lexicon } from "./lexicon.js";
-import { PackedNumbers, PackedTexts } from "./packed.js";
-import type { Records, Spans } from "./records.js";
+import { PackedNumbers, PackedTexts, type Spans } from "./packed.js";
+import type { Records } from "./records.js";
 
 /** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
 const MAX_LOOKUP = 50_000;

@@ -2,8 +2,7 @@
  * Numbers distinct texts in order of arrival. Unlike a Map it looks up part of a longer text without cutting it out,
  * and it holds no objects for the garbage collector to visit, which with a million entries is most of a Map's cost.
  */
-import { textOf, withRoom } from "./packed.js";
-import type { Spans } from "./records.js";
+import { type Spans, textOf, withRoom } from "./packed.js";
 
 /**
  * A text of up to four ASCII characters, as most cells of a wide table are, is its own hash: no other text has the

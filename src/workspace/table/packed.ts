@@ -1,8 +1,14 @@
 /** Lists that take little room, for the columns of a large table, most of which are never used. */
-import type { Spans } from "./records.js";
 
 const CHUNK_BITS = 12;
 const CHUNK = 2 ** CHUNK_BITS;
+
+/** Where some texts lie in one run of characters. */
+export interface Spans {
+  characters: Uint16Array;
+  from: Int32Array;
+  to: Int32Array;
+}
 
 export function textOf(characters: Uint16Array, from: number, to: number): string {
   return Buffer.from(characters.buffer, 2 * from, 2 * (to - from)).toString("utf16le");

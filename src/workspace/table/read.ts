@@ -17,6 +17,14 @@ const NOTE = /^#\s|^```|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u;
 /** Lines that hold something, but not one row of the table. */
 export type Flaw = "open_quote" | "extra_cells" | "repeated_header" | "note";
 
+export const FLAWS: Record<Flaw, string> = {
+  open_quote: "a quote opens and never closes",
+  extra_cells:
+    "more cells than the header, so its values are out of line; put quotes around text that holds the delimiter",
+  repeated_header: "the header again",
+  note: "a note, not a row of the table",
+};
+
 export interface Table {
   columns: Column[];
   /** The line on which each row starts. */

@@ -1,12 +1,5 @@
-import { withRoom } from "./packed.js";
+import { type Spans, withRoom } from "./packed.js";
 import { QUOTE, SPACE, unquoted } from "./quoting.js";
-
-/** Where some texts lie in one run of characters. */
-export interface Spans {
-  characters: Uint16Array;
-  from: Int32Array;
-  to: Int32Array;
-}
 
 /** The records in one piece of text. A cell is only a position until it is asked for, since most never are. */
 export class Records {

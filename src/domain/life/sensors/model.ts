@@ -12,7 +12,7 @@ import type { Unit } from "./unit.js";
 import { type Reach, reachOf, type View, viewOf } from "./view.js";
 
 export const LEAST_FAILED_UNITS = 5;
-export const LEAST_ROWS = 3;
+const LEAST_ROWS = 3;
 const MOST_SENSORS = 48;
 /** Wear that shows only in the last moments of a long life is looked for again, over shorter horizons. */
 const ZOOMS = [1, 1 / 4, 1 / 16];
