@@ -437,3 +437,16 @@ test("times that cannot be read are quoted, and a comma inside one is named", as
   assert.match(await problems("a.csv"), /"day 1" under Time is not a date/);
   assert.match(await problems("b.csv"), /more cells than the header/);
 });
+
+test("where reads dates in the log's own order, though its opening rows are all of 1 January", async () => {
+  const clock = (minute) => new Date(minute * 60_000).toISOString().slice(11, 16);
+  const firstDay = count(1440, (minute) => `01/01/2019 ${clock(minute)},101.25,20.125`);
+  for (const later of [
+    ["01/02/2019", "01/03/2019", "01/13/2019"],
+    ["02/01/2019", "03/01/2019", "13/01/2019"],
+  ]) {
+    const rows = ["Time,Flow,Temp", ...firstDay, ...later.map((date, at) => `${date} 00:00,${at},20`)];
+    const { read } = logs({ "P1.csv": lines(rows) }, { file: "P1.csv", where: { Time: { min: "2019-01-03" } } });
+    assert.deepEqual(await read("P1", "Flow"), ["2019-01-03T00:00:00 1", "2019-01-13T00:00:00 2"]);
+  }
+});

@@ -31,6 +31,11 @@ export class DateOrderEvidence {
     return reading[this.#order];
   }
 
+  /** What it is now reading by. Unset while every date has read the same both ways. */
+  get guess(): DateOrder | undefined {
+    return this.#order;
+  }
+
   get verdict(): ReturnType<typeof settleOrder> {
     return this.given ?? settleOrder([...this.#seen.values()].map(({ reading }) => reading));
   }

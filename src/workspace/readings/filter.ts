@@ -5,13 +5,12 @@ import { parseDate, settleOrder } from "../table/dates.js";
 import { numberIn, parseQuantity, provenMarks } from "../table/numbers.js";
 import type { Records } from "../table/records.js";
 import { compileWhere, type Field } from "../where.js";
+import { type DateOrderEvidence } from "./date-order.js";
 
-export function rowFilter({
-  entry,
-  table,
-  ownFields,
-  asOf,
-}: Source): ((records: Records, record: number) => boolean) | undefined {
+export function rowFilter(
+  { entry, table, ownFields, asOf }: Source,
+  dates: DateOrderEvidence,
+): ((records: Records, record: number) => boolean) | undefined {
   if (!entry.where) return undefined;
   let current: Records;
   const fields = table.columns.map((column, index): [string, Field] => {
@@ -20,10 +19,12 @@ export function rowFilter({
       // The opening rows say what the column holds, and refuse if they can be read in two ways.
       const isDate = ownFields.get(column.header)!.scale?.()?.isDate;
       if (isDate === undefined) return undefined;
-      const order = entry.date_order ?? settleOrder(column.values.map((each) => parseDate(each, asOf)));
+      const shown = entry.date_order ?? settleOrder(column.values.map((each) => parseDate(each, asOf)));
+      // Opening rows that are all of 1 January show no order, so the later ones follow that of the log's times.
+      const order = shown === "dmy" || shown === "mdy" ? shown : undefined;
       const mark = entry.decimal ?? provenMarks(column.values.map(parseQuantity))[0];
       const at = (record: number): number => {
-        if (isDate) return parseDate(cell(record), asOf)?.[order === "mdy" ? "mdy" : "dmy"] ?? Number.NaN;
+        if (isDate) return parseDate(cell(record), asOf)?.[order ?? dates.guess ?? "dmy"] ?? Number.NaN;
         const quantity = parseQuantity(cell(record));
         return quantity ? numberIn(quantity, mark) : Number.NaN;
       };

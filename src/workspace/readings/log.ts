@@ -37,13 +37,14 @@ const MOST_PASSES = 3;
 
 function conventionsFor(source: Source<"readings">, { channels }: Plan, order: DateOrder | undefined): Conventions {
   const qualities = new Set(channels.flatMap((channel) => channel.qualities));
+  const dates = new DateOrderEvidence(order);
   return {
-    dates: new DateOrderEvidence(order),
+    dates,
     values: channels.map(
       ({ values, name }) => new ValueReader(values, source.table, source.entry, name === "" && channels.length > 1),
     ),
     judges: new Map([...qualities].map((column) => [column, new QualityJudge(column)])),
-    keeps: rowFilter(source as Source),
+    keeps: rowFilter(source as Source, dates),
   };
 }
 
