@@ -144,6 +144,14 @@ test("an entry picks a sheet from among its kind, or describes the sheets that f
   });
 });
 
+test("a sheet's name in other spacing picks it, and finds its entry again", async () => {
+  const book = await workbookOf({ "Mains 2018": MAINS, "Mains 2019": MAINS.slice(0, 2) });
+  const picked = logs({ "a.xlsx": book }, { file: "a.xlsx", sheet: "mains2019", columns: { name: "Street" } });
+  assert.deepEqual(await summaries(picked), ["Mains 2019 assets ok 1", "Mains 2018 null ignored 0"]);
+  const { entry } = await picked.call("map_source", { file: "a.xlsx", sheet: "Mains 2019", kind: "assets" });
+  assert.deepEqual(entry.columns, { name: "Street" });
+});
+
 test("sheets of readings are assets by their names, unless those are months", async () => {
   const sheet = (month) => [
     ["Time", "Flow"],

@@ -42,6 +42,11 @@ export function simplified(name: string): string {
   return name.replace(/\s+/g, "").toLowerCase();
 }
 
+/** No sheet is the same only as no sheet. */
+export function isSameSheet(a = "", b = ""): boolean {
+  return simplified(a) === simplified(b);
+}
+
 function parseHeader(header: string): Header {
   const marks = header.match(/[$€£¥₹%]/g) ?? [];
   const bracketed = wordsOf((header.match(/[([][^)\]]*[)\]]/g) ?? []).join(" "));
