@@ -4,8 +4,7 @@ import { escaped } from "../views/markup.js";
 import { percent } from "../views/text.js";
 import type { Progress } from "./checkpoint.js";
 import { diffLines } from "./diff.js";
-import type { StepRecord } from "./history.js";
-import { isAccepted, scoreText } from "./history.js";
+import { isAccepted, type StepRecord, scoreText } from "./history.js";
 import { type Summary, summaryLines } from "./summary.js";
 
 const CONTEXT_LINES = 2;

@@ -16,8 +16,7 @@ import { namesTime } from "./readings/vocabulary.js";
 import { atLines } from "./report.js";
 import { KINDS, type SourceEntry } from "./settings-schema.js";
 import { Source } from "./source.js";
-import type { Flaw, Table } from "./table/read.js";
-import { FLAWS } from "./table/read.js";
+import { FLAWS, type Flaw, type Table } from "./table/read.js";
 
 /** The likeliest entry for a table that we could not place. */
 function guessEntry({ columns }: Table): Omit<SourceEntry, "file"> {

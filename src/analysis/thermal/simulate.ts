@@ -1,6 +1,5 @@
 /** Runs the thermal model along a transformer's readings, and adds up its ageing by day. */
-import type { Day } from "../../domain/calendar.js";
-import { MS_PER_HOUR } from "../../domain/calendar.js";
+import { type Day, MS_PER_HOUR } from "../../domain/calendar.js";
 import { countBefore } from "../../domain/ordering.js";
 import { median } from "../../domain/series/statistics.js";
 import {

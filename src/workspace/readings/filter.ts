@@ -5,7 +5,7 @@ import { parseDate, settleOrder } from "../table/dates.js";
 import { numberIn, parseQuantity, provenMarks } from "../table/numbers.js";
 import type { Records } from "../table/records.js";
 import { compileWhere, type Field } from "../where.js";
-import { type DateOrderEvidence } from "./date-order.js";
+import type { DateOrderEvidence } from "./date-order.js";
 
 export function rowFilter(
   { entry, table, ownFields, asOf }: Source,
