@@ -61,7 +61,11 @@ export class Jobs {
     const timeoutSeconds = Math.min(seconds, LONGEST_TIMER_SECONDS);
     const sent = await this.#sent?.start({ ...spec, timeoutSeconds }, origin);
     if (sent) return sent;
-    this.#node ??= findNode(env);
+    this.#node ??= findNode(env).catch((error) => {
+      // Its advice may have been followed by the next call.
+      this.#node = undefined;
+      throw error;
+    });
     this.#presence ??= announce(() => this.#obeyCancellations());
     const [node, { owner }] = await Promise.all([this.#node, this.#presence]);
     if (this.#closed) throw new ToolError("cancelled", "The server is closing.");

@@ -5,7 +5,7 @@
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Packer } from "../jobs/queue/parcel.js";
-import { isPlainName } from "../jobs/queue/pieces.js";
+import { isShown } from "../jobs/queue/pieces.js";
 import { ToolError } from "../registry/errors.js";
 import { anyObject, choice, list, optional, record, text, textLike } from "../registry/schema.js";
 import { parseTrainerArguments } from "../skillopt/config/arguments.js";
@@ -25,7 +25,7 @@ const TRAVELLING_KEYS = [
 /** A split's folder, and then one named for its part. */
 const DATA_DEPTH = 2;
 
-const fileName = optional(textLike(isPlainName, "a plain name"));
+const fileName = optional(textLike((name) => /^\w[\w.]*$/.test(name), "a plain name"));
 const contentsSchema = record({
   ...benchmarkShape,
   job: choice(["train", "eval"]),
@@ -46,7 +46,7 @@ function dataUnder(path: string, name: string, reach: Required<Reach>, depth: nu
     return [[name, path]];
   }
   const isWanted = (each: string): boolean =>
-    isPlainName(each) &&
+    isShown(each) &&
     existsSync(join(path, each)) &&
     (statSync(join(path, each)).isDirectory() ? depth > 1 : /\.jsonl?$/i.test(each));
   return readdirSync(path)

@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,6 +19,13 @@ export async function until(look) {
   throw new Error(`This never held: ${look}`);
 }
 
+/** Runs it to its end. Blocking meanwhile would make Redis seem deaf to the servers of the tests beside this one. */
+export const command = (args, env) =>
+  new Promise((resolve) => {
+    const done = (error, stdout, stderr) => resolve({ status: error ? error.code : 0, stdout, stderr });
+    execFile(process.execPath, [CLI, ...args], { env: cleanEnvironment(env), timeout: 100_000 }, done);
+  });
+
 /** All the text of all the files. */
 export function textUnder(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
@@ -30,9 +37,9 @@ export async function deployment(t) {
   const redis = await startRedis(t);
   const shared = { ASSETWRIGHT_REDIS_URL: redis.url };
 
-  async function worker(env = {}, concurrency = 1) {
+  async function worker(env = {}, cli = CLI) {
     const folder = folderWith();
-    const child = spawn(process.execPath, [CLI, "worker", "--concurrency", concurrency], {
+    const child = spawn(process.execPath, [cli, "worker", "--concurrency", "1"], {
       cwd: folder,
       env: cleanEnvironment({ ...shared, TMPDIR: folder, ...env }),
     });

@@ -130,15 +130,16 @@ test("a read-only server stores nothing, and cancels only its own jobs", slow, a
 
 test("ASSETWRIGHT_NODE runs the job, and one that is not Node is named", slow, async (t) => {
   const folder = folderWith();
-  const missing = opened(t, { env: { ASSETWRIGHT_NODE: join(folder, "absent") } });
+  const missing = opened(t, { env: { ASSETWRIGHT_NODE: join(folder, "my node absent") } });
   await assert.rejects(missing("work", { mode: "echo" }), {
     code: "bad_settings",
     message: /ASSETWRIGHT_NODE is .*absent/,
   });
   if (process.platform === "win32") return;
-  const wrapper = join(folder, "my node");
+  // Once it is there, the same server uses it.
+  const wrapper = join(folder, "my node absent");
   writeFileSync(wrapper, `#!/bin/sh\nTEST_SETTING=wrapped exec "${process.execPath}" "$@"\n`, { mode: 0o755 });
-  assert.equal((await opened(t, { env: { ASSETWRIGHT_NODE: wrapper } })("work", { mode: "echo" })).setting, "wrapped");
+  assert.equal((await missing("work", { mode: "echo" })).setting, "wrapped");
 });
 
 test("a state folder that cannot be written refuses the job", async (t) => {

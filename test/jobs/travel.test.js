@@ -14,8 +14,8 @@ import {
 import { join } from "node:path";
 import { test } from "node:test";
 import { applyChange, FolderWatch } from "../../dist/jobs/queue/folder.js";
-import { Cutter, changesAfter } from "../../dist/jobs/queue/pieces.js";
-import { packer } from "../../dist/tools/benchmark-parcel.js";
+import { Cutter, changesAfter, requireInside } from "../../dist/jobs/queue/pieces.js";
+import { packBenchmark, packer } from "../../dist/tools/benchmark-parcel.js";
 import { openBenchmark } from "../../dist/tools/open-benchmark.js";
 import { packer as trainingPacker } from "../../dist/tools/skillopt-parcel.js";
 import { locateSite } from "../../dist/workspace/site.js";
@@ -69,6 +69,29 @@ test("a folder arrives byte for byte, and only what is new travels", async () =>
   assert.equal(readFileSync(copy, "utf8"), "short");
   truncateSync(log, 257 * 2 ** 20);
   await assert.rejects(carry(), /256 MiB/);
+});
+
+const UNFIT_FOR_WINDOWS = ["aux.csv", "readings 08:00.csv", "notes.", "a\\b.csv"];
+
+test("no file is left behind for its name", { skip: process.platform === "win32" && "needs such names" }, async () => {
+  const names = [...UNFIT_FOR_WINDOWS, `${"long".repeat(55)}.csv`].map((name) => `environments/${name}`).sort();
+  const [from, to] = [folderWith(Object.fromEntries(names.map((name) => [name, "x"]))), folderWith()];
+  const { files } = packBenchmark({ AOBENCH_BENCHMARK_ROOT: from });
+  assert.deepEqual(
+    Object.keys(files).sort(),
+    names.map((name) => `benchmark/${name}`),
+  );
+  const [{ pieces }] = new Cutter(0).batches(new FolderWatch(from).changes());
+  for await (const change of changesAfter(0, async (after) => pieces.slice(after)))
+    await applyChange(to, change, false);
+  assert.deepEqual(readdirSync(to, { recursive: true }).sort(), ["environments", ...names]);
+});
+
+test("Windows refuses by name a file that it cannot hold", () => {
+  for (const name of [...UNFIT_FOR_WINDOWS, "a\\..\\..\\b", "C:b", "NUL .txt"]) {
+    assert.throws(() => requireInside(`in/${name}`, "win32"), /Windows cannot hold a file named.*Rename it/);
+  }
+  requireInside("in/auxiliary pumps.csv", "win32");
 });
 
 test("nothing is written through a link", { skip: process.platform === "win32" && "needs links" }, async () => {

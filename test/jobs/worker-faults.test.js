@@ -1,16 +1,16 @@
 // Jobs whose worker, or whose Redis, fails them.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { own } from "../http/benchmark/fixtures.js";
-import { assetwright } from "../support/command.js";
 import { startProvider } from "../support/provider.js";
 import { PASSWORD } from "../support/redis.js";
 import { folderWith } from "../support/workspace.js";
-import { deployment, until, withRedis } from "./queue-fixtures.js";
+import { command, deployment, until, withRedis } from "./queue-fixtures.js";
 
-const QUICK = { ASSETWRIGHT_WORKER_SILENCE: "2", ASSETWRIGHT_WORKER_GRACE: "0.1" };
+// A live worker that is starved for half of its silence loses its job, so this leaves it 2 s.
+const QUICK = { ASSETWRIGHT_WORKER_SILENCE: "4", ASSETWRIGHT_WORKER_GRACE: "0.1" };
 const THREE = { adapter: "openai:m", limit: 3, concurrency: 1 };
 
 /** It answers with the number of the request, and holds the second until it is released. */
@@ -51,6 +51,32 @@ async function answersOf(server, run_id) {
 }
 
 describe("faults", { concurrency: 3 }, () => {
+  test("a job fails once its third worker is lost, and keeps what was done", withRedis, async (t) => {
+    const { job_id, run_id, server, worker, first } = await halfWay(t, { ASSETWRIGHT_WORKER_SILENCE: "3" });
+    const silent = await startProvider(t, () => new Promise(() => undefined));
+    await first.stop("SIGKILL");
+    for (let lost = 1; lost < 3; lost++) {
+      const next = await worker({ ...silent.env, ASSETWRIGHT_WORKER_SILENCE: "1" });
+      await until(() => next.events("job_started")[0]);
+      await next.stop("SIGKILL");
+    }
+    const last = await worker(silent.env);
+    const { state, attempts, error } = await server.ended(job_id);
+    assert.deepEqual([state, attempts, resultsOf(server, run_id).length], ["failed", 3, 1]);
+    assert.match(error, /lost 3 times/);
+    assert.deepEqual(last.events("job_started"), []);
+  });
+
+  test("two jobs cannot share a folder by two names", withRedis, async (t) => {
+    const { start, workspace } = (await deployment(t)).server();
+    mkdirSync(join(workspace, "real"));
+    symlinkSync(join(workspace, "real"), join(workspace, "alias"), "junction");
+    const trainIn = (name) =>
+      start({ config: "configs/offline/default.yaml", out_root: join(workspace, name, "run") }, "skillopt_train");
+    const { job_id } = await trainIn("real");
+    await assert.rejects(trainIn("alias"), { code: "conflict", message: new RegExp(job_id) });
+  });
+
   test("of 5 jobs on 3 workers, one of them killed, each has one result and pays once", withRedis, async (t) => {
     const { job_id, run_id, provider, server, worker, first } = await halfWay(t);
     const others = [];
@@ -90,7 +116,9 @@ describe("faults", { concurrency: 3 }, () => {
   });
 
   test("SIGTERM hands a job back, and a job can be cancelled waiting or running", withRedis, async (t) => {
-    const { job_id, run_id, server, worker, first } = await halfWay(t);
+    const { job_id, run_id, server, worker, first } = await halfWay(t, { ASSETWRIGHT_WORKER_SILENCE: "60" });
+    // The attempt under way has a sandbox, which would be left for good if it were outside the worker's own folder.
+    assert.match(readdirSync(first.folder).join(), /^assetwright-worker-\w+$/);
     assert.equal(await first.stop("SIGTERM"), 0);
     assert.deepEqual(readdirSync(first.folder), []);
     const waiting = await server.call("get_job", { job_id });
@@ -170,7 +198,7 @@ describe("faults", { concurrency: 3 }, () => {
       [redis.url.replace(/:[^:]*@/, ":not/the#one@"), 1, /percent-encoded/],
       [`${redis.url}/99`, 1, /DB index is out of range/],
     ]) {
-      const ran = assetwright(["worker"], { env: { ASSETWRIGHT_REDIS_URL: url } });
+      const ran = await command(["worker"], { ASSETWRIGHT_REDIS_URL: url });
       assert.deepEqual([ran.status, /not.the|w0rd/.test(ran.stderr)], [status, false]);
       assert.match(ran.stderr, message);
     }

@@ -1,15 +1,15 @@
 // Jobs that go well: what travels to a worker, and what comes back.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { jobsOf } from "../../dist/jobs/tool.js";
 import { heldProvider, MODEL, own, serve } from "../http/benchmark/fixtures.js";
-import { assetwright, ROOT } from "../support/command.js";
+import { ROOT } from "../support/command.js";
 import { KEY } from "../support/provider.js";
 import { PASSWORD } from "../support/redis.js";
 import { folderWith, toolsOn } from "../support/workspace.js";
-import { deployment, textUnder, until, withRedis } from "./queue-fixtures.js";
+import { command, deployment, textUnder, until, withRedis } from "./queue-fixtures.js";
 
 const UNLOCKED = { AOBENCH_UNLOCK_TEST: "1" };
 
@@ -42,7 +42,7 @@ describe("through workers", { concurrency: 2 }, () => {
   });
 
   test(
-    "a training comes back as if it had run here, and resumes from the server's checkpoint",
+    "a training comes back from another install as if it had run here, and resumes from the server's checkpoint",
     withRedis,
     async (t) => {
       const { redis, worker, server } = await deployment(t);
@@ -52,7 +52,11 @@ describe("through workers", { concurrency: 2 }, () => {
       for (const part of ["offline", "_base_"])
         cpSync(join(ROOT, "configs", part), join(workspace, part), { recursive: true });
       const { call, state } = server({}, { workspace });
-      const { folder } = await worker();
+      const install = join(folderWith(), "another install");
+      for (const part of ["dist", "configs", "examples", "package.json"])
+        cpSync(join(ROOT, part), join(install, part), { recursive: true });
+      symlinkSync(join(ROOT, "node_modules"), join(install, "node_modules"), "junction");
+      const { folder } = await worker({}, join(install, "dist", "cli.js"));
       const args = { config: "mine.yaml", wait_seconds: 100 };
       const stopped = await call("skillopt_train", { ...args, cfg_options: "max_calls=150" });
       assert.equal(stopped.summary.status, "stopped");
@@ -96,7 +100,7 @@ describe("through workers", { concurrency: 2 }, () => {
     const before = readFileSync(kept, "utf8");
     rmSync(gone);
     const call = ["call", "run_benchmark", JSON.stringify({ resume: run_id }), "--state", first.state];
-    const { status, stdout } = assetwright(call, { env: { ...env, AOBENCH_REDIS_URL: shared.ASSETWRIGHT_REDIS_URL } });
+    const { status, stdout } = await command(call, { ...env, AOBENCH_REDIS_URL: shared.ASSETWRIGHT_REDIS_URL });
     assert.deepEqual([status, JSON.parse(stdout).n_scored, readFileSync(kept, "utf8")], [0, 2, before]);
     await until(() => events("job_ended").length === 2);
     assert.deepEqual(stranger.events("job_started"), []);

@@ -84,23 +84,20 @@ export class Attempt {
       throw new ToolError("job_failed", `${cause} Run the same release on servers and workers.`);
     }
     const ticket = readMessage(claim.ticket, ticketSchema, "the job's description");
-    const [given, copy, workspace] = ["in", "out", "workspace"].map((name) => join(scratch, name)) as [
-      string,
-      string,
-      string,
-    ];
-    for (const folder of [given, copy, workspace]) await mkdir(folder, { recursive: true });
+    const made = async (name: string): Promise<string> => {
+      await mkdir(join(scratch, name), { recursive: true });
+      return join(scratch, name);
+    };
+    const [given, copy, workspace, tmp] = await Promise.all([made("in"), made("out"), made("workspace"), made("tmp")]);
     for await (const change of changesAfter(0, (after) => insist(() => board.pieces(id, after)))) {
       await applyChange(change.name.startsWith("in/") ? given : copy, change, false);
       this.#cutter.note(change, change.numbers);
     }
     const site = locateSite({ workspace, state: join(scratch, "state") });
     const packer = await packerOf(ticket.kind);
-    const {
-      input,
-      env,
-      folder = copy,
-    } = packer.unpack(ticket.contents, { site, env: this.setup.env, given, folder: copy });
+    // A job that is killed cannot clear its temporary files, so they go where we do.
+    const variables = { ...this.setup.env, TMPDIR: tmp, TEMP: tmp, TMP: tmp };
+    const { input, env, folder = copy } = packer.unpack(ticket.contents, { site, env: variables, given, folder: copy });
     const paths = Object.entries(ticket.paths).map(([name, path]): [string, string] => [join(given, name), path]);
     this.#paths = [[folder, ticket.folder] as [string, string], ...paths].sort(([a], [b]) => b.length - a.length);
     const watch = new FolderWatch(folder);

@@ -1,21 +1,38 @@
 /** A job's folder at either end: what has changed in it, and how a change is made to it. */
 import { randomUUID } from "node:crypto";
-import { type BigIntStats, closeSync, constants, fstatSync, lstatSync, openSync, readdirSync, readSync } from "node:fs";
+import {
+  type BigIntStats,
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  lstatSync,
+  openSync,
+  readdirSync,
+  readSync,
+  realpathSync,
+} from "node:fs";
 import { lstat, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { isMissingFile } from "../../registry/errors.js";
-import { Damaged, type FileChange, isPlainName, MAX_BYTES, MAX_FILES, tooLarge } from "./pieces.js";
+import { Damaged, type FileChange, isShown, MAX_BYTES, MAX_FILES, tooLarge } from "./pieces.js";
 
 const TAIL_BYTES = 256;
 
-/** With / between the parts of a name. Links are left out, and so are hidden files: locks, and writes under way. */
-export function filesIn(folder: string, within = ""): string[] {
+/** With / between the parts of a name. Links and hidden files are left out. */
+function filesIn(folder: string, within = ""): string[] {
   return readdirSync(join(folder, within), { withFileTypes: true })
-    .filter(({ name }) => isPlainName(name))
+    .filter(({ name }) => isShown(name))
     .flatMap((entry) => {
       if (entry.isDirectory()) return filesIn(folder, `${within}${entry.name}/`);
       return entry.isFile() ? within + entry.name : [];
     });
+}
+
+/** The one name of a folder that links, or a disk that ignores case, give several. It need not exist yet. */
+export function trueName(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(trueName(dirname(path)), basename(path));
 }
 
 interface Seen {

@@ -1,5 +1,5 @@
 /** Files as they travel: each change to one is cut into numbered pieces, and put together again on arrival. */
-import { ToolError } from "../../registry/errors.js";
+import { quote, ToolError } from "../../registry/errors.js";
 import { flag, type Infer, integer, record, text } from "../../registry/schema.js";
 
 export const MAX_BYTES = 256 * 2 ** 20;
@@ -41,8 +41,8 @@ export const tooLarge = (): ToolError =>
 
 /** Something in Redis that we did not put there. Reading it again would not help. */
 export class Damaged extends ToolError {
-  constructor(what: string) {
-    super("job_failed", `What came through Redis is not valid: ${what}. Check who else can write to it.`);
+  constructor(what: string, advice = "Check who else can write to it.") {
+    super("job_failed", `What came through Redis is not valid: ${what}. ${advice}`);
   }
 }
 
@@ -54,14 +54,24 @@ export function readMessage<T>(json: string, schema: { read(value: unknown, path
   }
 }
 
-/** Not hidden, and a plain name on every system: no way up or out, no drive, stream or device. */
-export const isPlainName = (name: string): boolean =>
-  /^[^./\\:\p{Cc}][^/\\:\p{Cc}]{0,199}(?<![. ])$/u.test(name) && !/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+/** Locks, and writes under way. No other file is left behind for its name. */
+export const isShown = (name: string): boolean => !name.startsWith(".");
 
-function requireInside(name: string): void {
+/** One part of a path, with no way up or out. */
+const isPlainName = (name: string): boolean => /^[^./\0][^/\0]*$/.test(name);
+
+/** There it would be a way out, a drive, a stream or a device, or would lose its end. */
+const isUnfitForWindows = (name: string): boolean =>
+  /[<>:"\\|?*\p{Cc}]|[. ]$|^(con|prn|aux|nul|com[\d¹²³]|lpt[\d¹²³]|conin\$|conout\$) *(\.|$)/iu.test(name);
+
+/** By the rules of the system that is to hold the file. */
+export function requireInside(name: string, platform: string = process.platform): void {
   const [root, ...rest] = name.split("/");
   const isInside = (root === "in" || root === "out") && rest.length > 0 && rest.every(isPlainName);
   if (!isInside || name.length > 1000) throw new Damaged("a file's name leads out of the job's folder");
+  if (platform === "win32" && rest.some(isUnfitForWindows)) {
+    throw new Damaged(`Windows cannot hold a file named ${quote(rest.join("/"))}`, "Rename it.");
+  }
 }
 
 /** Cuts changes into batches. It remembers each file's pieces, so that Redis holds one copy of a file, and not its history. */

@@ -19,7 +19,7 @@ import {
 import type { JobStore } from "../store.js";
 import { nextTurn } from "../turns.js";
 import { Board, type Status } from "./board.js";
-import { applyChange, FolderWatch } from "./folder.js";
+import { applyChange, FolderWatch, trueName } from "./folder.js";
 import { Link, Outage } from "./link.js";
 import { kindOf, type Parcel, packerOf, type Ticket, VERSION } from "./parcel.js";
 import {
@@ -101,9 +101,10 @@ export class SentJobs {
     const kind = kindOf(spec.module);
     const parcel = kind && (await packerOf(kind)).pack(spec.input, this.site, this.env);
     if (!parcel) return undefined;
-    const { contents, folder, paths } = parcel;
+    const { contents, paths } = parcel;
+    const folder = trueName(parcel.folder);
     const keepSeconds = secondsSetting(this.env, "ASSETWRIGHT_REDIS_KEEP") ?? DEFAULT_KEEP_SECONDS;
-    const ticket: Ticket = { kind, contents, timeoutSeconds: spec.timeoutSeconds, folder, paths };
+    const ticket: Ticket = { kind, contents, timeoutSeconds: spec.timeoutSeconds, folder: parcel.folder, paths };
     const [id, board] = [newJobId(), this.#board];
     // An earlier job's last files must be here before they are sent on.
     for (const earlier of this.#unfinished()) if (earlier.folder === folder) await this.#update(earlier);
