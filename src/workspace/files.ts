@@ -4,7 +4,7 @@ import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { didYouMean, isMissingFile, messageOf, quote, ToolError } from "../registry/errors.js";
 import { REPORTS_FOLDER, type Site } from "./site.js";
 
-const MAX_FOLDER_DEPTH = 4;
+export const MAX_FOLDER_DEPTH = 4;
 const MAX_ENTRIES = 10_000;
 const TABLE_NAME = /\.(csv|tsv|txt|dat|tab)$/i;
 const PASSED_OVER = /^[.~]|^(node_modules|__MACOSX|lost\+found|System Volume Information|\$RECYCLE\.BIN)$/;
@@ -25,6 +25,12 @@ export function workspaceName(site: Site, path: string): string {
   return relative(site.workspace, resolve(site.workspace, path.replaceAll("\\", "/"))).replaceAll(sep, "/");
 }
 
+/** Windows and macOS ignore a name's case, and macOS also how its accents are encoded. */
+export const foldedName = (name: string): string => name.normalize().toLowerCase();
+
+const mayBeTable = (name: string): boolean =>
+  [TABLE_NAME, WORKBOOK_NAME, OTHER_WORKBOOK_NAME].some((kind) => kind.test(name));
+
 function entriesIfReadable(folder: string): Dirent[] | undefined {
   try {
     return readdirSync(folder, { withFileTypes: true });
@@ -35,7 +41,7 @@ function entriesIfReadable(folder: string): Dirent[] | undefined {
 
 /**
  * The files that may hold tables, in a stable order. Hidden folders, links to folders and our own output are passed over.
- * A subfolder that cannot be opened is listed itself, so that it is reported as unread.
+ * A subfolder that cannot be opened, or that is too deep and may hold tables, is listed itself, so that it is reported as unread.
  */
 export function listTableFiles(site: Site): string[] {
   const found: string[] = [];
@@ -47,12 +53,12 @@ export function listTableFiles(site: Site): string[] {
       const path = join(folder, entry.name);
       if (PASSED_OVER.test(entry.name)) continue;
       if (!entry.isDirectory()) {
-        if ([TABLE_NAME, WORKBOOK_NAME, OTHER_WORKBOOK_NAME].some((name) => name.test(entry.name)))
-          found.push(workspaceName(site, path));
-      } else if (depth < MAX_FOLDER_DEPTH && !ours.includes(path)) {
+        if (mayBeTable(entry.name)) found.push(workspaceName(site, path));
+      } else if (!ours.includes(path)) {
         const inside = entriesIfReadable(path);
-        if (inside) visit(path, inside, depth + 1);
-        else found.push(workspaceName(site, path));
+        if (inside && depth < MAX_FOLDER_DEPTH) visit(path, inside, depth + 1);
+        else if (!inside || inside.some((each) => each.isDirectory() || mayBeTable(each.name)))
+          found.push(workspaceName(site, path));
       }
     }
   };
@@ -68,8 +74,8 @@ export function listTableFiles(site: Site): string[] {
 
 /** Whether an entry's `file` covers this one. A * in it stands for any part of a name. */
 export function matchesPattern(pattern: string, file: string): boolean {
-  const [first = "", ...rest] = pattern.toLowerCase().split("*");
-  const name = file.toLowerCase();
+  const [first = "", ...rest] = foldedName(pattern).split("*");
+  const name = foldedName(file);
   if (rest.length === 0 || pattern.split("/").length !== file.split("/").length) return false;
   let at = name.startsWith(first) ? first.length : -1;
   for (const part of rest.slice(0, -1))

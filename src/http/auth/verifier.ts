@@ -95,9 +95,10 @@ export class Verifier {
     return jwt;
   }
 
-  #expiry({ exp, nbf = 0 }: Claims): number {
+  #expiry({ exp, nbf = 0, iat = 0 }: Claims): number {
     const [now, skew] = [Date.now() / 1000, this.rules.skewSeconds];
     if (typeof exp !== "number" || !Number.isFinite(exp)) throw badToken("has no expiry");
+    if (typeof iat !== "number") throw badToken("has an iat that is no time");
     if (typeof nbf !== "number" || nbf > now + skew + EARLY_SECONDS) throw badToken("is not valid yet");
     if (exp + skew <= now)
       throw new Unauthorized("token_expired", "The token has expired. Refresh it, or sign in again.");

@@ -40,6 +40,11 @@ function folded(text: string): string {
   return text.replace(/(?<=^|\n)([^ \t\n][^\n]*)\n(\n*)(?=[^ \t\n])/g, (_, line, empty) => line + (empty || " "));
 }
 
+function depthOf(value: Yaml): number {
+  if (typeof value !== "object" || value === null) return 0;
+  return 1 + Object.values(value).reduce((deepest: number, each) => Math.max(deepest, depthOf(each)), 0);
+}
+
 class Reader {
   #at = 0;
   readonly #anchors = new Map<string, string>();
@@ -63,6 +68,10 @@ class Reader {
   #fail(problem: string): never {
     const line = this.text.slice(0, Math.min(this.#at, this.text.length - 1)).split("\n").length;
     throw new ToolError("bad_settings", `${this.file}:${line}: ${problem}`);
+  }
+
+  #requireDepth(depth: number): void {
+    if (depth > MAX_DEPTH) this.#fail(`It nests more than ${MAX_DEPTH} deep.`);
   }
 
   #sees(pattern: RegExp): string | undefined {
@@ -94,12 +103,13 @@ class Reader {
 
   /** A list, a map or a lone value, whose first character is in this column. */
   #block(column: number, depth: number): Yaml {
-    if (depth > MAX_DEPTH) this.#fail(`It nests more than ${MAX_DEPTH} deep.`);
+    this.#requireDepth(depth);
     this.#take(/ */y);
     if (this.#sees(DASH)) return this.#list(column, depth);
     const start = this.#at;
     const isMap = (this.#take(QUOTED) ?? this.#take(/(?![[{])/y)) !== undefined && this.#endsKey();
     this.#at = start;
+    if (isMap && this.#sees(/\t/y)) this.#fail("Indent with spaces, not tabs.");
     return isMap ? this.#map(column, depth) : this.#restOfLine(depth);
   }
 
@@ -151,28 +161,33 @@ class Reader {
     const anchor = this.#take(/[ \t]+&[\w-]+(?=[ \t]+[^ \t*]|[ \t]*\n)/y)
       ?.trim()
       .slice(1);
+    // A name means the last anchor to open, so it is unusable inside this value, and one given in there outlasts it.
+    if (anchor) this.#anchors.delete(anchor);
     const isBelow = this.#sees(REST_OF_LINE);
     const value = isBelow
       ? this.#below(column, depth, true)
       : this.#sees(TEXT_BLOCK)
         ? this.#textBlock(column)
-        : this.#restOfLine(depth);
-    if (anchor) this.#anchors.set(anchor, JSON.stringify(value));
+        : this.#restOfLine(depth + 1);
+    if (anchor && !this.#anchors.has(anchor)) this.#anchors.set(anchor, JSON.stringify(value));
     return value;
   }
 
-  #alias(name: string): Yaml {
+  #alias(name: string, depth: number): Yaml {
     const value = this.#anchors.get(name) ?? this.#fail(`The alias *${name} has no anchor above it.`);
     this.#aliased += value.length;
     if (this.#aliased > MAX_ALIASED_CHARACTERS) this.#fail("Its aliases stand for more than 1 MiB.");
-    return JSON.parse(value);
+    const copy: Yaml = JSON.parse(value);
+    this.#requireDepth(depth + depthOf(copy));
+    return copy;
   }
 
   /** The lines below that are indented past `column`. A - drops the last line end, and a + keeps the empty lines too. */
   #textBlock(column: number): string {
     const header = this.#take(TEXT_BLOCK)!;
     this.#take(REST_OF_LINE);
-    const indent = Math.max(column + 1, /( *)$/.exec(this.#sees(/[ \n]*/y)!)![1]!.length);
+    const leads = this.#sees(/[ \n]*/y)!.split("\n");
+    const indent = leads.reduce((widest, { length }) => Math.max(widest, length), column + 1);
     const line = new RegExp(` {${indent}}[^\\n]*\\n| *\\n`, "y");
     let text = "";
     for (let next = this.#take(line); next; next = this.#take(line))
@@ -203,9 +218,9 @@ class Reader {
   }
 
   #inline(plain: RegExp, depth: number): Yaml {
-    if (depth > MAX_DEPTH) this.#fail(`It nests more than ${MAX_DEPTH} deep.`);
+    this.#requireDepth(depth);
     const alias = this.#take(/\*[\w-]+/y);
-    if (alias) return this.#alias(alias.slice(1));
+    if (alias) return this.#alias(alias.slice(1), depth);
     if (this.#take(/\[/y)) return this.#flow(/\]/y, () => this.#inline(PLAIN_IN_FLOW, depth + 1));
     if (!this.#take(/\{/y)) return this.#quoted() ?? this.#resolve(this.#plain(plain));
     const entry = (): [string, Yaml] => {
@@ -245,7 +260,8 @@ class Reader {
   #plain(pattern: RegExp): string {
     const feature = UNSUPPORTED[this.text[this.#at] ?? ""];
     if (feature) this.#fail(`${feature} is not supported. Write the value out on one line, in quotes.`);
-    const word = this.#sees(/[@`,\]}[{#]|[-?:][ \t\n]/y) ? undefined : this.#take(pattern);
+    const opensKey = pattern === PLAIN_IN_FLOW && this.#sees(/\?[,[\]{}]/y);
+    const word = opensKey || this.#sees(/[@`,\]}[{#]|[-?:][ \t\n]/y) ? undefined : this.#take(pattern);
     return word?.replace(/(?<![ \t])[ \t]+$/, "") ?? this.#fail("Expected a value. Put it in quotes.");
   }
 
