@@ -82,7 +82,8 @@ class ChatReader implements ReplyReader {
   }
 
   finish(): Reply | undefined {
-    if (!this.#finishReason) return undefined;
+    // vLLM and some gateways end a reply that failed with a reason of their own.
+    if (["", "abort", "error"].includes(this.#finishReason)) return undefined;
     const calls = this.#calls.map((call) => ({ ...call, id: call.id || `call_${randomUUID().slice(0, 8)}` }));
     const isRefusal = this.#refused || this.#finishReason === "content_filter";
     return {

@@ -83,7 +83,8 @@ type ProviderName = keyof typeof PROVIDERS;
 export const PROVIDER_NAMES = Object.keys(PROVIDERS) as ProviderName[];
 export const KEY_VARIABLES = PROVIDER_NAMES.map((name) => PROVIDERS[name].keyVariable);
 
-const MODEL_NAME = /^(?!.*(\/\/|\.\.))\w[\w.:/@+-]{0,199}$/;
+/** llama.cpp and vLLM name a model by its path. We never open it: a name is only sent to the provider. */
+const MODEL_NAME = /^(?!.*([/\\]{2}|\.\.))(\.?[/\\])?\w[\w.:/\\@+-]{0,199}$/;
 
 export interface ModelOptions {
   /** Variables that start with this, such as "TARGET_", come before the plain ones. */
@@ -98,6 +99,13 @@ function providerOf(given: string, env: Environment): ProviderName {
   if (Object.hasOwn(PROVIDERS, given)) return given as ProviderName;
   const choices = `Use ${PROVIDER_NAMES.join(", ")}, with :MODEL after it if you wish.`;
   throw new ToolError("invalid_arguments", `There is no provider ${quote(given)}. ${choices}`);
+}
+
+/** Those for which the operator has set an address, a key or a model. */
+export function configuredProviders(env: Environment): ProviderName[] {
+  const isSet = ({ urlVariable, keyVariable, modelVariable }: Provider): boolean =>
+    [urlVariable, keyVariable, modelVariable].some((variable) => env[variable]?.trim());
+  return [...new Set(PROVIDER_NAMES.filter((name) => isSet(PROVIDERS[name])).map((name) => providerOf(name, env)))];
 }
 
 /** Its value is never quoted, since an address may hold a password or a key pasted on the wrong line. */

@@ -42,7 +42,11 @@ function runAsJob(job: Job) {
     const timeoutSeconds = secondsSetting(env, "SKILLOPT_RUN_TIMEOUT") ?? DEFAULT_TIMEOUT_SECONDS;
     const module = new URL("./skillopt-job.js", import.meta.url);
     try {
-      return { ...(await startJob({ module, input: { job, ...request }, timeoutSeconds })), out_root, command };
+      return {
+        ...(await startJob({ module, input: { job, ...request }, about: { out_root }, timeoutSeconds })),
+        out_root,
+        command,
+      };
     } catch (error) {
       throw error instanceof ToolError ? new ToolError(error.code, `${error.message}\nout_root: ${out_root}`) : error;
     }
@@ -92,7 +96,11 @@ export const skilloptTools = [
     name: "skillopt_eval",
     title: "Score a skill",
     description: "Score a skill file, with no training.",
-    input: { ...common, skill: text("A .md file."), split: optional(text("train, val, test or all.")) },
+    input: {
+      ...common,
+      skill: text("A .md path, such as a run's best_skill."),
+      split: optional(text("train, val, test or all.")),
+    },
     run: runAsJob("eval"),
   }),
 ];

@@ -1,7 +1,7 @@
 /** Opens one entry's file, and starts a report for each table in it. */
 import { join } from "node:path";
 import { quote } from "../registry/errors.js";
-import { OTHER_WORKBOOK_NAME, statOf, WORKBOOK_NAME } from "./files.js";
+import { MAX_FOLDER_DEPTH, OTHER_WORKBOOK_NAME, statOf, WORKBOOK_NAME } from "./files.js";
 import { explainFailure, type FoundTable, namingOf, type Opened, openText } from "./open-file.js";
 import { Report } from "./report.js";
 import type { ListedSource } from "./settings.js";
@@ -27,8 +27,10 @@ export interface Wanted extends ListedSource {
   isRemainder: boolean;
 }
 
-function obstacleTo(path: string): string | undefined {
+function obstacleTo(path: string, name: string): string | undefined {
   const stats = statOf(path);
+  if (stats?.isDirectory() && name.split("/").length >= MAX_FOLDER_DEPTH)
+    return `It is a folder past the limit of ${MAX_FOLDER_DEPTH} levels. Move its tables up, or give each an entry.`;
   if (stats?.isDirectory()) return "It is a folder that cannot be opened. Check its permissions, or move it elsewhere.";
   if (!stats?.isFile()) return "There is no such file.";
   if (OTHER_WORKBOOK_NAME.test(path))
@@ -43,7 +45,7 @@ export async function findTables(
 ): Promise<FoundTable[]> {
   const path = join(site.workspace, entry.file);
   const unread = (why: string): FoundTable[] => [{ naming: namingOf(entry.file, entry.sheet), opened: why }];
-  const obstacle = entry.kind === "ignore" ? "It is ignored." : (error ?? obstacleTo(path));
+  const obstacle = entry.kind === "ignore" ? "It is ignored." : (error ?? obstacleTo(path, entry.file));
   if (obstacle) return unread(obstacle);
   try {
     if (!WORKBOOK_NAME.test(path)) return await openText(path, entry, monitor);

@@ -70,7 +70,9 @@ export function readKeys(jwks: unknown[]): PublicKey[] {
 
 export function fits({ jwk }: PublicKey, { alg, kid }: Claims): boolean {
   const kind = jwk.kty === "RSA" ? "RSA" : jwk.crv;
-  return kind === ALGORITHMS.get(String(alg))?.kind && (jwk.alg ?? alg) === alg && (kid ?? jwk.kid) === jwk.kid;
+  return (
+    kind === ALGORITHMS.get(String(alg))?.kind && (jwk.alg ?? alg) === alg && (kid === undefined || kid === jwk.kid)
+  );
 }
 
 /** The key must fit the header. */

@@ -74,8 +74,10 @@ function findIds(source: Source<"assets">): Column | undefined {
   if (!ids) source.report.infer("There is no id column, so rows are numbered from 1.");
   // With no id to say so, the word may stand under any of the opening columns.
   const labels = ids ? [ids] : source.table.columns.slice(0, 4);
+  const totalled = labels.filter(({ values }) => values.some((cell) => cell.length >= 5 && TOTAL_ROW.test(cell)));
   for (let row = 0; row < source.rows; row++) {
-    if (labels.some((column) => TOTAL_ROW.test(column.at(row)))) source.skip(row, "a row of totals");
+    if (totalled.length > 0 && totalled.some((column) => TOTAL_ROW.test(column.at(row))))
+      source.skip(row, "a row of totals");
     else if (ids?.at(row) === "") source.skip(row, `no id in ${ids.header}`);
   }
   if (ids) keepNewestInspections(source, ids);
@@ -154,6 +156,17 @@ function readPosition(source: Source<"assets">): Record<"lat" | "lon", Float64Ar
   return { lat, lon };
 }
 
+/** A register's bare "Cost" is as often what was paid at the time. */
+function readReplacementCosts(source: Source<"assets">): Float64Array | undefined {
+  const header = source.column("replacement_cost")?.header;
+  if (header && !source.isConfigured("replacement_cost") && !/replace|renew/i.test(header)) {
+    source.report.infer(
+      `${header} is read as the cost of replacing the asset today. If it is an original or book cost, add "columns":{"replacement_cost":null}.`,
+    );
+  }
+  return readNumbers(source, "replacement_cost", COST)?.values;
+}
+
 export function readAssetTable(source: Source<"assets">): AssetTable {
   tellUnitsApart(source);
   findFluidColumn(source);
@@ -180,7 +193,7 @@ export function readAssetTable(source: Source<"assets">): AssetTable {
       retired_date: readDates(source, "retired_date"),
       observed_from: readDates(source, "observed_from"),
       ...readSizes(source),
-      replacement_cost: readNumbers(source, "replacement_cost", COST)?.values,
+      replacement_cost: readReplacementCosts(source),
       failure_cost: readNumbers(source, "failure_cost", COST)?.values,
       expected_life_years: readNumbers(source, "expected_life_years", LIFE)?.values,
       customers: readNumbers(source, "customers", COUNT)?.values,

@@ -1,4 +1,12 @@
+import { withRoom } from "./packed.js";
 import { QUOTE, SPACE, unquoted } from "./quoting.js";
+
+/** Where some texts lie in one run of characters. */
+export interface Spans {
+  characters: Uint16Array;
+  from: Int32Array;
+  to: Int32Array;
+}
 
 /** The records in one piece of text. A cell is only a position until it is asked for, since most never are. */
 export class Records {
@@ -15,7 +23,7 @@ export class Records {
     /** Where each record starts in the text. */
     private readonly starts: Int32Array,
     /** Counting from its record's start, where each cell starts, and then one past where the last ends. */
-    private readonly edges: Uint16Array | Int32Array,
+    private readonly edges: Int32Array,
     /** Where each record's edges start, and then where the last one's end. */
     private readonly firstEdges: Int32Array,
   ) {
@@ -49,17 +57,37 @@ export class Records {
     return first === QUOTE || first === SPACE ? unquoted(written) : written;
   }
 
+  /** Marks out one `cell` of each of these records. One that has to be unquoted is written over in the characters. */
+  spanColumn(records: Int32Array, index: number, spans: Spans): void {
+    const { text, starts, edges, firstEdges } = this;
+    const isKept = this.codes.length === 0;
+    spans.characters = isKept ? withRoom(spans.characters, text.length + 1) : this.codes;
+    if (isKept) Buffer.from(spans.characters.buffer).write(text, "utf16le");
+    const { characters: codes, from: froms, to: tos } = spans;
+    for (let row = 0; row < records.length; row++) {
+      const record = records[row]!;
+      const edge = firstEdges[record]! + index;
+      const isThere = edge + 1 < firstEdges[record + 1]!;
+      const from = isThere ? starts[record]! + edges[edge]! : 0;
+      const to = isThere ? starts[record]! + edges[edge + 1]! - 1 : 0;
+      froms[row] = from;
+      tos[row] = to;
+      if (codes[from]! > QUOTE || from === to) continue;
+      if (codes[from] === QUOTE && text.indexOf('"', from + 1) === to - 1) {
+        froms[row] = from + 1;
+        tos[row] = to - 1;
+      } else {
+        const cell = this.cell(record, index);
+        for (let at = 0; at < cell.length; at++) codes[from + at] = cell.charCodeAt(at);
+        tos[row] = from + cell.length;
+      }
+    }
+  }
+
   /** A copy that outlasts the scanner's next piece. */
   kept(): Records {
     const { text, starts, edges, firstEdges } = this;
-    const isShort = starts.every((start, record) => (starts[record + 1] ?? text.length) - start < 2 ** 16 - 1);
-    return new Records(
-      text,
-      new Uint16Array(0),
-      starts.slice(),
-      isShort ? new Uint16Array(edges) : edges.slice(),
-      firstEdges.slice(),
-    );
+    return new Records(text, new Uint16Array(0), starts.slice(), edges.slice(), firstEdges.slice());
   }
 
   cells(record: number): string[] {

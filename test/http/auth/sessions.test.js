@@ -75,6 +75,7 @@ test("users see only their own sessions", async (t) => {
     200,
   );
   assert.deepEqual([(await info(server, secret)).status, (await info(server, theirs)).status], [401, 200]);
+  assert.equal((await server.ask(`/sessions/${theirs}`, { headers: { "x-session-id": secret } })).status, 404);
 });
 
 test("tokens that are handed over twice, at once and after rotation, share one family", async (t) => {

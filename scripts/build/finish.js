@@ -1,0 +1,54 @@
+// What the build does to the compiler's output, so that it starts quickly and packs small.
+import { readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { joinModules, writeWithInlined } from "./join.js";
+import { filesIn, reachedFrom, readModules, targetOf } from "./modules.js";
+
+/** Each file holds what its roots load, less what an earlier one holds. */
+const JOINED = {
+  "startup.js": ["commands/serve.js"],
+  "definitions.js": ["tools/index.js"],
+};
+/** These and their imports are read as text and sent to a browser, so each stays a file, with a statement to a line. */
+const BROWSER_ENTRY = /^views\/[^/]+\/main\.js$/;
+
+function keepPublicDeclarations(dist) {
+  const importsOf = (file) => {
+    const found = readFileSync(join(dist, file), "utf8").matchAll(/(?:from |import\(?\s?)"(\.[^"]+)\.js"/g);
+    return [...found].map(([, stem]) => targetOf(file, `${stem}.d.ts`));
+  };
+  const reached = reachedFrom(["index.d.ts"], importsOf);
+  for (const file of filesIn(dist, ".d.ts")) if (!reached.has(file)) rmSync(join(dist, file));
+}
+
+export async function finish(dist, { minify }) {
+  const modules = await readModules(dist);
+  const loadedBy = (roots) => reachedFrom(roots, (path) => modules.get(path).imports);
+  const forBrowser = loadedBy([...modules.keys()].filter((path) => BROWSER_ENTRY.test(path)));
+
+  const joined = new Set();
+  for (const [file, roots] of Object.entries(JOINED)) {
+    const members = [...loadedBy(roots)].filter((path) => !joined.has(path) && !forBrowser.has(path));
+    await joinModules(dist, file, new Map(members.map((path) => [path, modules.get(path).exports])), joined);
+    for (const path of members) joined.add(path);
+  }
+  await writeWithInlined(dist, "cli.js", readFileSync(join(dist, "cli.js"), "utf8"), joined);
+
+  if (!minify) return;
+  keepPublicDeclarations(dist);
+  const rewrite = (entryPoints, options) =>
+    build({
+      absWorkingDir: dist,
+      entryPoints,
+      outbase: ".",
+      outdir: ".",
+      allowOverwrite: true,
+      tsconfigRaw: {},
+      ...options,
+    });
+  const forNode = filesIn(dist, ".js").filter((path) => !forBrowser.has(path));
+  // Node prints the whole line of an uncaught error, so lines are kept short.
+  await rewrite(forNode, { minify, lineLimit: 500 });
+  await rewrite([...forBrowser], { minifyIdentifiers: true });
+}
