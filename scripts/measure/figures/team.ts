@@ -1,6 +1,6 @@
 /**
  * A team on short tokens. Each user signs in at oidc-provider, which rotates at every refresh and revokes on reuse, hands
- * the tokens over twice at once, and then makes four calls at a time. Half of them may not analyse risk, and each asks for
+ * the tokens over twice at once, and then makes four calls at a time, a second apart. Half of them may not analyse risk, and each asks for
  * a neighbour's session too. With the heartbeat off, every refresh is one that those four calls race for.
  */
 import assert from "node:assert/strict";
@@ -19,7 +19,7 @@ const COLUMNS = {
   refusals: "Refused refreshes",
   reuses: "Reuses",
 };
-type Counts = Record<keyof typeof COLUMNS, number> & { controlsHeld: boolean };
+type Counts = Record<keyof typeof COLUMNS, number> & { controlsHeld: boolean; causes: Record<string, number> };
 
 async function run(heartbeat: boolean): Promise<Counts> {
   const counts: Counts = JSON.parse((await runNode([TEAM, JSON.stringify({ ...SETUP, heartbeat })])).output);
@@ -35,6 +35,9 @@ printTable(
     ...Object.keys(COLUMNS).map((column) => fixed(counts[column as keyof typeof COLUMNS])),
   ]),
 );
+for (const [name, { causes }] of Object.entries(runs)) {
+  for (const [cause, times] of Object.entries(causes)) console.log(`- ${name}, ${fixed(times)} times: ${cause}`);
+}
 const targets = { failed: "no failed call", reuses: "no reuse detected", crossed: "nothing crosses between users" };
 for (const [column, target] of Object.entries(targets)) {
   const total = Object.values(runs).reduce((sum, counts) => sum + counts[column as keyof typeof targets], 0);
