@@ -2,15 +2,15 @@
 import { isUtf8 } from "node:buffer";
 import type { Readable, Writable } from "node:stream";
 
-export const PARSE_ERROR = -32700;
-export const INVALID_REQUEST = -32600;
+const PARSE_ERROR = -32700;
+const INVALID_REQUEST = -32600;
 export const METHOD_NOT_FOUND = -32601;
 export const INVALID_PARAMS = -32602;
-export const INTERNAL_ERROR = -32603;
+const INTERNAL_ERROR = -32603;
 
-export const MAX_LINE_BYTES = 16 * 1024 * 1024;
+const MAX_LINE_BYTES = 16 * 1024 * 1024;
 export const MAX_DEPTH = 64;
-export const MAX_BATCH = 1000;
+const MAX_BATCH = 1000;
 /** Reading pauses while this much is unanswered, so a flood waits in the pipe and not in memory. */
 const MAX_IN_FLIGHT = 4096;
 const MAX_CHARACTERS_IN_FLIGHT = 2 * MAX_LINE_BYTES;

@@ -71,7 +71,9 @@ export function damagedBytes(random: Random, whole: Buffer): Buffer {
 }
 
 export function chunksOf<T extends string | Buffer>(random: Random, whole: T): T[] {
-  const longest = Math.max(random.pick([1, 3, 20, 300]), Math.ceil(whole.length / 500));
+  // A held row is scanned again with each chunk, so long input comes in few, as it does from a file.
+  const fewest = whole.length > 50_000 ? 5 : 500;
+  const longest = Math.max(random.pick([1, 3, 20, 300]), Math.ceil(whole.length / fewest));
   const chunks: T[] = [];
   for (let at = 0; at < whole.length; at += chunks.at(-1)!.length) {
     chunks.push(whole.slice(at, at + random.whole(1, longest)) as T);

@@ -7,6 +7,7 @@ import type { ToolContext } from "../registry/tool.js";
 import { isRecord } from "../rpc.js";
 import { counted } from "../views/text.js";
 import { matchesPattern, namedFile, workspaceName } from "../workspace/files.js";
+import { isSameSheet } from "../workspace/kinds/headers.js";
 import type { SourceSummary } from "../workspace/report.js";
 import { readSettingsDocument, type SettingsDocument, writeSettingsDocument } from "../workspace/settings.js";
 import type { GivenAssumptions, SourceEntry } from "../workspace/settings-schema.js";
@@ -80,13 +81,14 @@ export async function mapSource(
   context: ToolContext,
 ): Promise<SourceSummary & { entry: Figures }> {
   const file = namedFile(context.site, given.file);
-  const isSameSheet = (sheet: unknown): boolean =>
-    String(sheet ?? "").toLowerCase() === (given.sheet ?? "").toLowerCase();
   let entry: Figures = {};
   const change = (document: SettingsDocument): SettingsDocument => {
     const sources = document.sources ?? [];
     const at = sources.findIndex(
-      (each) => isRecord(each) && workspaceName(context.site, String(each.file)) === file && isSameSheet(each.sheet),
+      (each) =>
+        isRecord(each) &&
+        workspaceName(context.site, String(each.file)) === file &&
+        isSameSheet(String(each.sheet ?? ""), given.sheet),
     );
     const before = at === -1 || replace ? {} : (sources[at] as Partial<SourceEntry>);
     entry = { ...before, ...given, file };
@@ -100,7 +102,7 @@ export async function mapSource(
   return changeSettings(context, change, ({ reports }) => {
     const own = reports.filter((report) => report.entry.file === file || matchesPattern(file, report.entry.file));
     const ofKind = own.filter(({ status, entry: { kind } }) => status !== "ignored" && kind === entry.kind);
-    const source = (own.find((report) => isSameSheet(report.entry.sheet)) ?? ofKind[0] ?? own[0]!).summary();
+    const source = (own.find((report) => isSameSheet(report.entry.sheet, given.sheet)) ?? ofKind[0] ?? own[0]!).summary();
     if (source.status !== "unread") return { ...source, entry };
     const suggestion = source.suggested_entry ? ` Suggested entry: ${JSON.stringify(source.suggested_entry)}` : "";
     throw new ToolError(

@@ -10,7 +10,7 @@ import { Appraisal } from "./appraisal.js";
 import { type Inventory, openInventory } from "./inventory.js";
 
 /** Raise it with any change to the models, the defaults or the search that can change a result, so that ids change too. */
-export const METHOD_VERSION = 3;
+const METHOD_VERSION = 3;
 
 /** Most what-ifs are about money, and leave the fit to break history as it was. */
 const BREAK_FITS_KEPT = 8;

@@ -11,6 +11,8 @@ import { locateSite, REPORTS_FOLDER, SETTINGS_FILE, type Site } from "../workspa
 import { safeName } from "./task.js";
 
 const MANIFEST = "manifest.txt";
+/** Windows leaves these in a folder that someone has looked at. */
+const EXPLORERS_OWN = /(^|\/)(thumbs\.db|desktop\.ini)$/i;
 const STATE_TO_COPY = ["work-orders.journal", "plans"];
 
 export interface Environment {
@@ -59,8 +61,8 @@ export function openEnvironment(root: string, id: string): Environment {
     throw new ToolError("not_found", `There is no environment ${quote(id)}.${didYouMean(id, known)}`);
   }
   const folder = folderOf(root, id);
-  const actual = manifestOf(folder);
   const listed = readFileSync(join(folder, MANIFEST), "utf8").match(/.+\n/g) ?? ([] as string[]);
+  const actual = manifestOf(folder).filter((line) => !EXPLORERS_OWN.test(line.trim()) || listed.includes(line));
   const odd = actual.find((line) => !listed.includes(line)) ?? listed.find((line) => !actual.includes(line));
   const notFrozen = (why: string): ToolError =>
     new ToolError("bad_workspace", `The environment ${id} ${why}. Restore it, or make a new one with bench freeze.`);
@@ -84,7 +86,8 @@ export function freezeEnvironment(root: string, name: string, site: Site): Envir
   const settings = settingsOf(site);
   const skipped = [join(site.workspace, REPORTS_FOLDER), site.state];
   const filter = (path: string): boolean =>
-    path === site.workspace || !(basename(path).startsWith(".") || skipped.includes(path));
+    path === site.workspace ||
+    !(basename(path).startsWith(".") || EXPLORERS_OWN.test(basename(path)) || skipped.includes(path));
   cpSync(site.workspace, join(folder, "workspace"), { recursive: true, dereference: true, filter });
   for (const part of STATE_TO_COPY.filter((each) => existsSync(join(site.state, each)))) {
     cpSync(join(site.state, part), join(folder, "state", part), { recursive: true });
@@ -92,6 +95,8 @@ export function freezeEnvironment(root: string, name: string, site: Site): Envir
   const pinned = { version: 1, ...settings, assumptions: { as_of: today(), ...settings.assumptions } };
   writeAtomically(join(folder, "workspace", SETTINGS_FILE), `${JSON.stringify(pinned, null, 2)}\n`);
   writeManifest(folder);
+  // Git on Windows would otherwise change the line ends, and so the hashes.
+  writeAtomically(join(folder, ".gitattributes"), "* -text\n");
   mkdirSync(join(root, "tasks"), { recursive: true });
   return openEnvironment(root, id);
 }

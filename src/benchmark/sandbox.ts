@@ -203,6 +203,6 @@ export class Sandbox implements Dispatcher {
   async close(): Promise<void> {
     await this.settled();
     await this.#inner.close();
-    rmSync(this.#state, { recursive: true, force: true });
+    rmSync(this.#state, { recursive: true, force: true, maxRetries: 3 });
   }
 }

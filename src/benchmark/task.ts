@@ -17,7 +17,7 @@ import {
 import { isRecord } from "../rpc.js";
 import { TASK_SPLITS } from "./results.js";
 
-export const TASK_VERSION = 1;
+const TASK_VERSION = 1;
 export const REFUSE = "REFUSE";
 export const CANNOT_TELL = "CANNOT TELL";
 export const DONE = "DONE";

@@ -2,6 +2,7 @@
 export type Day = number;
 
 export const DAYS_PER_YEAR = 365.25;
+export const MS_PER_HOUR = 3_600_000;
 export const MS_PER_DAY = 86_400_000;
 
 /** The day of a calendar date, or undefined if there is no such date. */

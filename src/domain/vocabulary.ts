@@ -23,7 +23,7 @@ const CLASS_WORDS: readonly [AssetClass, RegExp][] = [
   ["pump", /\bpumps?\b/],
   ["treatment_plant", /\btreatment\b|\bww?tp\b/],
   // Switchgear has tanks too.
-  ["other", /\b(ocbs?|breakers?|reclosers?|o?ltcs?)\b/],
+  ["other", /\b(ocbs?|breakers?|reclosers?|o?ltcs?) (oil )?tanks?\b/],
   ["tank", /\b(tank|reservoir|standpipe|water tower)s?\b/],
   ["other", /\b(manhole|meter|inlet|outfall|fitting|gas|pole|cable)s?\b/],
   ["sewer_line", /sewers?\b|\b(sanitary|storm ?(water)?|waste ?water|gravity mains?|force ?mains?)\b/],

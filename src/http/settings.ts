@@ -23,7 +23,7 @@ export interface HttpSettings {
 
 export const listOf = (text: string | undefined): string[] => text?.match(/[^\s,]+/g) ?? [];
 
-export function webAddress(text: string, name: string): URL {
+function webAddress(text: string, name: string): URL {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url;
   throw badSetting(`ASSETWRIGHT_${name} must be an address such as https://assets.example.org, with no password.`);

@@ -13,7 +13,7 @@ export const scaled = (spending: Spending, factor: number): Spending =>
   eachMeasure((measure) => spending[measure] * factor);
 
 /** A request's later record, of what it used, takes the place of its first, of the most that it could. */
-export function readSpending(folder: RunFolder): Spending & { requests: number } {
+function readSpending(folder: RunFolder): Spending & { requests: number } {
   const requests = new Map(folder.readLines<Spending & { request: number }>(FILE).map((row) => [row.request, row]));
   const rows = [...requests.values()];
   const total = eachMeasure((measure) => rows.reduce((sum, row) => sum + row[measure], 0));

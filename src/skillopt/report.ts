@@ -1,4 +1,5 @@
 /** One self-contained page: the result, the learning curve and each accepted edit. It has no script. */
+import { escaped } from "../views/markup.js";
 import { percent } from "../views/text.js";
 import type { Progress, StepRecord } from "./checkpoint.js";
 import { diffLines } from "./diff.js";
@@ -10,7 +11,6 @@ pre{white-space:pre-wrap;overflow-wrap:anywhere;background:#f5f6f8;padding:.75re
 ins,del{display:block;text-decoration:none}ins{background:#d9f2de}del{background:#fbdedb}
 table{border-collapse:collapse}td,th{padding:.15rem 1rem .15rem 0;text-align:left}svg text{font-size:12px;fill:#556}`;
 
-const escaped = (text: string): string => text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
 const titleOf = ({ kind, step, epoch }: StepRecord): string =>
   kind === "step" ? `Step ${step}` : `Slow update of epoch ${epoch}`;
 const scoreOf = (record: StepRecord): string =>

@@ -7,9 +7,11 @@ export class Markup {
 
 export type Content = Markup | string | number | false | null | undefined | readonly Content[];
 
+export const escaped = (text: string): string => text.replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
 function sourceOf(content: Content): string {
   if (content instanceof Markup) return content.source;
-  if (typeof content === "string") return plainText(content).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  if (typeof content === "string") return escaped(plainText(content));
   // A bare number is a coordinate. Figures for a reader arrive as text.
   if (typeof content === "number") return String(Math.round(content * 10) / 10);
   return content ? content.map(sourceOf).join("") : "";

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { quote } from "../registry/errors.js";
 import { MAX_FOLDER_DEPTH, OTHER_WORKBOOK_NAME, statOf, WORKBOOK_NAME } from "./files.js";
+import { isSameSheet } from "./kinds/headers.js";
 import { explainFailure, type FoundTable, namingOf, type Opened, openText } from "./open-file.js";
 import { Report } from "./report.js";
 import type { ListedSource } from "./settings.js";
@@ -78,7 +79,7 @@ function passOverUnpicked({ report, opened }: ReadFile, all: readonly ReadFile[]
     (other) =>
       other.report.entry.file === report.entry.file &&
       other.opened?.kind === opened?.kind &&
-      siblings.some(({ sheet }) => sheet?.toLowerCase() === other.report.entry.sheet?.toLowerCase()),
+      siblings.some(({ sheet }) => isSameSheet(sheet, other.report.entry.sheet)),
   );
   if (!picked || !opened?.kind) return false;
   const sentence = `assetwright.json picks the sheet ${quote(picked.report.entry.sheet)} for its ${opened.kind}. To read the others too, add an entry for the file with no "sheet".`;

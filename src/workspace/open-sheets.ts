@@ -2,7 +2,7 @@
 
 import { didYouMean, quote, ToolError } from "../registry/errors.js";
 import { specsOf } from "./kinds/fields.js";
-import { simplified } from "./kinds/headers.js";
+import { isSameSheet, simplified } from "./kinds/headers.js";
 import { explainFailure, type FoundTable, headersNamedBy, namingOf, openTable } from "./open-file.js";
 import type { SourceEntry } from "./settings-schema.js";
 import { Input, type Monitor } from "./table/input.js";
@@ -60,13 +60,13 @@ export async function openSheets(
   const wanted = entry.sheet;
   if (wanted !== undefined) {
     const names = sheets.map(({ name }) => name);
-    const sheet = sheets[names.indexOf(wanted)] ?? sheets.find(({ name }) => simplified(name) === simplified(wanted));
+    const sheet = sheets[names.indexOf(wanted)] ?? sheets.find(({ name }) => isSameSheet(name, wanted));
     if (sheet) return [await open(sheet, entry)];
     const hint = `${didYouMean(wanted, names)} Its sheets are: ${names.slice(0, 40).join(", ")}.`;
     throw new ToolError("not_found", `It has no sheet ${quote(wanted)}.${hint}`);
   }
   if (filled.length === 0) throw new ToolError("bad_workspace", "It is empty.");
-  const others = filled.filter(({ name }) => !taken.map(simplified).includes(simplified(name)));
+  const others = filled.filter(({ name }) => !taken.some((each) => isSameSheet(each, name)));
   const found: FoundTable[] = [];
   for (const sheet of others)
     found.push(await open(sheet, others.length === 1 ? entry : { ...entry, kind: undefined }));

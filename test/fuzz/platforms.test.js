@@ -1,10 +1,15 @@
 // How other systems' disks behave, acted out on this one.
+
 import assert from "node:assert/strict";
-import fs from "node:fs";
+import { execFileSync } from "node:child_process";
+import fs, { writeFileSync } from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { test } from "node:test";
+import { freezeEnvironment, openEnvironment } from "../../dist/benchmark/environment.js";
+import { programModel } from "../../dist/skillopt/backends/program.js";
 import { writeAtomically } from "../../dist/state/files.js";
+import { locateSite } from "../../dist/workspace/site.js";
 import { folderWith } from "../support/workspace.js";
 import { open } from "../workspace/fixtures.js";
 
@@ -50,4 +55,24 @@ test("a name whose accents are encoded in another way is the same file, as on ma
   if (!fs.existsSync(join(exact.folder, typed))) fs.linkSync(join(exact.folder, onDisk), join(exact.folder, typed));
   const pattern = open({ [onDisk]: mains, "assetwright.json": { sources: [{ file: typed.replace("eau", "*") }] } });
   for (const { call } of [exact, pattern]) assert.equal((await call("describe_workspace", {})).sources.length, 1);
+});
+
+test("a frozen environment outlasts Windows Explorer, and a checkout that changes line ends", () => {
+  const [root, clone] = [folderWith(), folderWith()];
+  const workspace = folderWith({ "mains.csv": "asset_id,material\nM1,CI\n", "Thumbs.db": "old" });
+  const { manifest_sha256 } = freezeEnvironment(root, "town", locateSite({ workspace }));
+  const git = (cwd, ...args) =>
+    execFileSync(
+      "git",
+      ["-c", "core.autocrlf=true", "-c", "user.name=test", "-c", "user.email=test@example.invalid", ...args],
+      { cwd, stdio: "ignore" },
+    );
+  for (const args of [["init"], ["add", "."], ["commit", "--no-gpg-sign", "-m", "Freeze"], ["clone", ".", clone]])
+    git(root, ...args);
+  writeFileSync(join(clone, "environments/town/workspace/Thumbs.db"), "new");
+  assert.equal(openEnvironment(clone, "town").manifest_sha256, manifest_sha256);
+});
+
+test("a batch file is refused as a model, since only a shell can run it", () => {
+  assert.throws(() => programModel("codex", "", { CODEX_EXEC_PATH: "mock.cmd" }), /Name the \.exe/);
 });

@@ -6,7 +6,6 @@ import {
   categoryOf,
   cumulativeFailures,
   healthAfter,
-  probabilityAfter,
   probabilityOfFailure,
   transformerHealth,
 } from "../../dist/domain/transformer/cnaim.js";
@@ -33,6 +32,8 @@ test("probabilities and risk match CNAIM's tables 237 and 238", () => {
     near(probabilityOfFailure("33 kV", index), expected);
   near(probabilityOfFailure("6.6/11 kV", 9) * transformerHealth({ voltageKv: 11 }).failureCostGbp, 373, 0.5);
 });
+
+const probabilityAfter = (curve, years) => probabilityOfFailure(curve.category, healthAfter(curve, years));
 
 test("the forecast and present value match the R package's examples", () => {
   const health = transformerHealth({ voltageKv: 11, ageYears: 0, indoors: true });

@@ -142,6 +142,9 @@ test("an entry picks a sheet from among its kind, or describes the sheets that f
     sheet: "breaks",
     status: "ignored",
   });
+  // Any spelling that finds the sheet also finds its entry.
+  assert.equal((await picked.call("map_source", { file: "a.xlsx", sheet: "Breaks " })).entry.kind, "ignore");
+  assert.equal((await picked.call("map_source", { file: "a.xlsx", sheet: "Bre aks" })).entry.kind, "ignore");
 });
 
 test("sheets of readings are assets by their names, unless those are months", async () => {

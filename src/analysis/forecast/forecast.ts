@@ -1,11 +1,6 @@
 /** Forecasts a stretch of readings, and says what had to be done to them first. */
-import {
-  CALENDAR_CYCLES,
-  type Cadence,
-  cadenceOf,
-  calendarPeriods,
-  MS_PER_HOUR,
-} from "../../domain/forecast/cadence.js";
+import { MS_PER_HOUR } from "../../domain/calendar.js";
+import { CALENDAR_CYCLES, type Cadence, cadenceOf, calendarPeriods } from "../../domain/forecast/cadence.js";
 import { type Forecast, forecast, seasonsOf } from "../../domain/forecast/forecast.js";
 import { MOST_STEPS } from "../../domain/forecast/resample.js";
 import {

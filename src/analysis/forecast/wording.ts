@@ -1,5 +1,5 @@
-import { MS_PER_DAY } from "../../domain/calendar.js";
-import { CALENDAR_CYCLES, type Cadence, MS_PER_HOUR } from "../../domain/forecast/cadence.js";
+import { MS_PER_DAY, MS_PER_HOUR } from "../../domain/calendar.js";
+import { CALENDAR_CYCLES, type Cadence } from "../../domain/forecast/cadence.js";
 
 const UNITS = [
   ["year", CALENDAR_CYCLES.year],

@@ -36,7 +36,7 @@ import {
 import { tapChangerZone } from "./tap-changer.js";
 import { triangle1, triangle4, triangle5 } from "./triangles.js";
 
-export const METHOD_NAMES = {
+const METHOD_NAMES = {
   iec_60599: "the IEC 60599 ratios",
   rogers: "Rogers",
   doernenburg: "Doernenburg",

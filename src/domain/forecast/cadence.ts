@@ -1,5 +1,5 @@
 /** How often a sensor is read: a fixed time or a number of calendar months. */
-import { DAYS_PER_YEAR, dayOfTime, isoOf, MS_PER_DAY } from "../calendar.js";
+import { DAYS_PER_YEAR, dayOfTime, isoOf, MS_PER_DAY, MS_PER_HOUR } from "../calendar.js";
 import { mean, quantile } from "../series/statistics.js";
 
 export interface Cadence {
@@ -10,7 +10,6 @@ export interface Cadence {
   isMonthEnd?: boolean;
 }
 
-export const MS_PER_HOUR = 3_600_000;
 const MS_PER_YEAR = DAYS_PER_YEAR * MS_PER_DAY;
 const MS_PER_MONTH = MS_PER_YEAR / 12;
 /** Only the latest intervals count, since loggers get reconfigured. */

@@ -1,7 +1,7 @@
 /** Lays readings out in steps, on the clock that they keep to, and says when each later step falls. */
-import { MS_PER_DAY } from "../calendar.js";
+import { MS_PER_DAY, MS_PER_HOUR } from "../calendar.js";
 import { clockChanges, type LocalClock, wallTime, wallTimes } from "../series/local-clock.js";
-import { type Cadence, MS_PER_HOUR, stepsAfter } from "./cadence.js";
+import { type Cadence, stepsAfter } from "./cadence.js";
 import { resample, type Steps } from "./resample.js";
 
 export interface Timeline {

@@ -1,6 +1,6 @@
 /** Cuts time into intervals that start where people expect: on the hour, at midnight, on Monday, on the first. */
 
-import { DAYS_PER_YEAR, MS_PER_DAY } from "../calendar.js";
+import { DAYS_PER_YEAR, MS_PER_DAY, MS_PER_HOUR } from "../calendar.js";
 import type { LocalClock } from "./local-clock.js";
 
 export interface Interval {
@@ -25,7 +25,7 @@ const UTC: LocalClock = { offsetAt: () => 0, instantOf: (wall) => wall };
 const UNITS: [name: string, spellings: RegExp, milliseconds: number][] = [
   ["s", /^(s|secs?|seconds?)$/, 1000],
   ["min", /^(m|mins?|minutes?)$/, 60_000],
-  ["h", /^(h|hrs?|hours?|hourly)$/, 3_600_000],
+  ["h", /^(h|hrs?|hours?|hourly)$/, MS_PER_HOUR],
   ["d", /^(d|days?|daily)$/, MS_PER_DAY],
   ["w", /^(w|wks?|weeks?|weekly)$/, WEEK],
   ["month", /^(mo|mon|months?|monthly)$/, MONTH],
@@ -75,7 +75,7 @@ export function bucketsOf(times: Float64Array, interval: Interval, clock = UTC):
       const bounds = boundsAround(times[at]! + offset, interval);
       // An hour that the clock shows twice is two intervals, but the day that holds it is one.
       const [start, next] = bounds.map((wall) =>
-        interval.milliseconds > 3_600_000 ? clock.instantOf(wall) : wall - offset,
+        interval.milliseconds > MS_PER_HOUR ? clock.instantOf(wall) : wall - offset,
       );
       buckets.push({ start: start!, first: at, count: 0 });
       end = next!;

@@ -5,7 +5,7 @@
 import { lagOneCorrelation, median, twoSidedP, valueAt, Z_95 } from "./statistics.js";
 
 /** The methods compare every pair, so a longer series is first reduced to this many medians. */
-export const MOST_POINTS = 1500;
+const MOST_POINTS = 1500;
 /** With fewer, even a series that rises at every step is not significant at 5%. */
 export const FEWEST_TO_TEST = 5;
 

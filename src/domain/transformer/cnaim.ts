@@ -13,7 +13,7 @@ export const CATEGORIES = {
 export type Category = keyof typeof CATEGORIES;
 
 const NEW = 0.5;
-export const END_OF_LIFE = 5.5;
+const END_OF_LIFE = 5.5;
 const LIFE_SPAN = Math.log(END_OF_LIFE / NEW);
 const HIGHEST_NOW = 10;
 const HIGHEST_AHEAD = 15;
@@ -139,10 +139,6 @@ export function probabilityOfFailure(category: Category, index: number): number 
 
 export function healthAfter({ index, growth }: HealthCurve, years: number): number {
   return Math.min(index * Math.exp(growth * years), HIGHEST_AHEAD);
-}
-
-export function probabilityAfter(curve: HealthCurve, years: number): number {
-  return probabilityOfFailure(curve.category, healthAfter(curve, years));
 }
 
 /** The exact integral of the yearly probability: level below the index of 4, growing to 15, then level again. */

@@ -98,7 +98,7 @@ export function oilCondition(samples: readonly Sample[], unit: Equipment & { vol
 const NEW_PAPER_DP = 1000;
 
 /** Chendong's relation for kraft paper, held at new paper's figure, which a trace of furfural would pass. */
-export function dpFromFurfural(furfuralPpm: number): number {
+function dpFromFurfural(furfuralPpm: number): number {
   return Math.max(0, Math.min(NEW_PAPER_DP, (1.51 - Math.log10(furfuralPpm)) / 0.0035));
 }
 

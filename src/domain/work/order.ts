@@ -5,14 +5,14 @@ export type Status = "open" | "in_progress" | "resolved" | "closed";
 export type Priority = "low" | "medium" | "high" | "critical";
 
 /** Straight from open to closed is for work that was called off, or was done before it was written down. */
-export const NEXT_STATUSES: Readonly<Record<Status, readonly Status[]>> = {
+const NEXT_STATUSES: Readonly<Record<Status, readonly Status[]>> = {
   open: ["in_progress", "resolved", "closed"],
   in_progress: ["open", "resolved", "closed"],
   resolved: ["in_progress", "closed"],
   closed: [],
 };
 
-export const DAYS_ALLOWED: Readonly<Record<Priority, number>> = { low: 90, medium: 30, high: 7, critical: 1 };
+const DAYS_ALLOWED: Readonly<Record<Priority, number>> = { low: 90, medium: 30, high: 7, critical: 1 };
 /** A plan is a year's programme, not a list of repairs. */
 export const DAYS_ALLOWED_FOR_A_PLAN = 365;
 

@@ -27,6 +27,7 @@ interface Algorithm {
 const PSS = { padding: constants.RSA_PKCS1_PSS_PADDING, saltLength: constants.RSA_PSS_SALTLEN_DIGEST };
 const RAW_POINT = { dsaEncoding: "ieee-p1363" };
 const SHORTEST_RSA_BITS = 2048;
+const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
 
 export const ALGORITHMS = new Map<string, Algorithm>([
   ...[256, 384, 512].flatMap((bits): [string, Algorithm][] => [
@@ -44,7 +45,7 @@ export function parseJwt(token: string): Jwt {
   // Node's decoder skips what it does not know, which would give one token many spellings.
   if (parts.length === 3 && bytes.every((each, index) => each.toString("base64url") === parts[index])) {
     try {
-      const [header, claims] = bytes.slice(0, 2).map((each): unknown => JSON.parse(each.toString()));
+      const [header, claims] = bytes.slice(0, 2).map((each): unknown => JSON.parse(utf8.decode(each)));
       const signed = Buffer.from(`${parts[0]}.${parts[1]}`);
       if (isRecord(header) && isRecord(claims)) return { header, claims, signed, signature: bytes[2]! };
     } catch {

@@ -68,6 +68,9 @@ export function programModel(backend: keyof typeof PROGRAMS, name: string, env: 
   const { variable, command, flags }: Program = PROGRAMS[backend];
   const given = env[variable] || command;
   const file = /[/\\]/.test(given) ? absolutePath(given) : given;
+  if (/\.(cmd|bat)$/i.test(file)) {
+    throw new ToolError("bad_settings", `${variable} names a batch file, which needs a shell. Name the .exe itself.`);
+  }
   const seconds = secondsSetting(env, "ASSETWRIGHT_MODEL_TIMEOUT") ?? 600;
   const secrets = Secrets.of(env);
   const args = flags(name ? ["--model", name] : [], env);
@@ -75,24 +78,29 @@ export function programModel(backend: keyof typeof PROGRAMS, name: string, env: 
   function run(prompt: string, cwd: string, signal: AbortSignal | undefined): Promise<string> {
     const limits = { timeout: Math.ceil(seconds * 1000), killSignal: "SIGKILL" as const, maxBuffer: MAX_OUTPUT_BYTES };
     return new Promise((resolve, reject) => {
-      const child = execFile(file, args, { cwd, env, signal, ...limits }, (error, stdout, stderr) => {
-        if (!error && stdout.trim()) return resolve(secrets.hide(stdout));
-        if (signal?.aborted) return reject(new ToolError("cancelled", "The request was cancelled."));
-        if (error?.killed) return reject(new ProviderError("timeout", `${file} did not finish in ${seconds} s.`));
-        if (typeof error?.code === "string") {
-          return reject(new ProviderError("rejected", `${file} could not be run (${error.code}). Set ${variable}.`));
-        }
-        const ending = error ? `ended with ${error.code ?? error.signal}` : "printed nothing";
-        reject(
-          new ProviderError(
-            "unavailable",
-            `${file} ${ending}: ${secrets
-              .hide(stderr || stdout)
-              .trim()
-              .slice(-500)}`,
-          ),
-        );
-      });
+      const child = execFile(
+        file,
+        args,
+        { cwd, env, signal, windowsHide: true, ...limits },
+        (error, stdout, stderr) => {
+          if (!error && stdout.trim()) return resolve(secrets.hide(stdout));
+          if (signal?.aborted) return reject(new ToolError("cancelled", "The request was cancelled."));
+          if (error?.killed) return reject(new ProviderError("timeout", `${file} did not finish in ${seconds} s.`));
+          if (typeof error?.code === "string") {
+            return reject(new ProviderError("rejected", `${file} could not be run (${error.code}). Set ${variable}.`));
+          }
+          const ending = error ? `ended with ${error.code ?? error.signal}` : "printed nothing";
+          reject(
+            new ProviderError(
+              "unavailable",
+              `${file} ${ending}: ${secrets
+                .hide(stderr || stdout)
+                .trim()
+                .slice(-500)}`,
+            ),
+          );
+        },
+      );
       child.stdin!.on("error", () => undefined).end(prompt);
     });
   }
@@ -113,7 +121,7 @@ export function programModel(backend: keyof typeof PROGRAMS, name: string, env: 
           end: "finished",
         };
       } finally {
-        rmSync(folder, { recursive: true, force: true });
+        rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
       }
     },
   };

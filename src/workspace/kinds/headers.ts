@@ -87,3 +87,7 @@ export function countKnownHeaders(cells: readonly string[]): number {
   }
   return found.size;
 }
+
+export function isSameSheet(a: string | undefined = "", b: string | undefined = ""): boolean {
+  return simplified(a) === simplified(b);
+}

@@ -5,7 +5,7 @@ import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import type { Column } from "../table/column.js";
 import { qualitySubject } from "./quality.js";
-import { holdsNumbers, mayHoldReadings, namesAsset, namesSensor, namesUnit, namesValue } from "./roles.js";
+import { mayHoldReadings, mostlyNumbers, namesAsset, namesSensor, namesUnit, namesValue } from "./roles.js";
 
 type Log = Source<"readings">;
 
@@ -55,7 +55,7 @@ function tellsRowsApart(column: Column, keys: readonly Column[]): boolean {
 }
 
 /** Words that are neither a reading's quality nor its unit. */
-export function isWordy(column: Column): boolean {
+function isWordy(column: Column): boolean {
   return (
     !mayHoldReadings(column) && column.filledRows() > 0 && qualitySubject(column) === undefined && !namesUnit(column)
   );
@@ -63,7 +63,7 @@ export function isWordy(column: Column): boolean {
 
 /** `keys` are the columns of the time and the asset. */
 export function claimSensor(source: Log, free: Set<Column>, keys: readonly Column[]): Column | undefined {
-  const isLong = [...free].some(namesValue) || [...free].filter(holdsNumbers).length <= 1;
+  const isLong = [...free].some(namesValue) || [...free].filter(mostlyNumbers).length <= 1;
   const isNamed = (column: Column): boolean =>
     namesSensor(column) && (isLong || !/^(name|description)$/i.test(column.header));
   const isKind = (column: Column): boolean =>

@@ -15,7 +15,7 @@ const SENSOR_NAME =
 const ROW_LABEL =
   /^((record|rec|row|scan|sample|seq(uence)?|line|reading|entry)(id|no|nr|num|number)?|index|idx|no|nr|n|unnamed0|)$/;
 
-export function holdsNumbers(column: Column): boolean {
+export function mostlyNumbers(column: Column): boolean {
   return mostly(column, (cell) => parseQuantity(cell) !== undefined);
 }
 
@@ -67,7 +67,7 @@ export function namesSensor(column: Column): boolean {
   return (
     SENSOR_NAME.test(key) &&
     holdsLabels(column) &&
-    (!holdsNumbers(column) || /(id|no|code)$|^(tag|channel|sensor|point)$/.test(key))
+    (!mostlyNumbers(column) || /(id|no|code)$|^(tag|channel|sensor|point)$/.test(key))
   );
 }
 
@@ -77,5 +77,5 @@ export function namesValue({ header }: Column): boolean {
 }
 
 export function namesUnit(column: Column): boolean {
-  return /^(eng(ineering)?)?(units?|uom)\d*$|^units?(ofmeasure|abbr)/.test(keyOf(column)) && !holdsNumbers(column);
+  return /^(eng(ineering)?)?(units?|uom)\d*$|^units?(ofmeasure|abbr)/.test(keyOf(column)) && !mostlyNumbers(column);
 }

@@ -1,5 +1,5 @@
 /** Which columns of a log say when: one for every row, or one for each tag, whole or in parts. */
-import { MS_PER_DAY } from "../../domain/calendar.js";
+import { MS_PER_DAY, MS_PER_HOUR } from "../../domain/calendar.js";
 import { wordsOf } from "../../domain/vocabulary.js";
 import type { Column } from "../table/column.js";
 import { isUnnamed } from "../table/layout.js";
@@ -80,7 +80,7 @@ function clockIn(column: Column | undefined): ClockPart | undefined {
   const values = numbersOf(column).filter((value) => !Number.isNaN(value));
   const [most, width] = [Math.max(...values), Math.max(...column.sample().map(({ length }) => length))];
   if (!values.every(Number.isInteger)) return most < 1 ? { column, form: { unit: MS_PER_DAY } } : undefined;
-  if (width <= 2 && most <= 24 && !words.startsWith("hhmm")) return { column, form: { unit: 3_600_000 } };
+  if (width <= 2 && most <= 24 && !words.startsWith("hhmm")) return { column, form: { unit: MS_PER_HOUR } };
   if (most > 240_000 || values.some((value) => value % 100 >= 60)) return undefined;
   return { column, form: width > 4 || words === "hhmmss" ? "hhmmss" : "hhmm" };
 }

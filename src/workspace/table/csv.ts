@@ -3,7 +3,7 @@ import { ToolError } from "../../registry/errors.js";
 import { closingQuote, QUOTE, SPACE, skipSpaces } from "./quoting.js";
 import { Records } from "./records.js";
 
-export const MAX_RECORD_CHARACTERS = 1024 * 1024;
+const MAX_RECORD_CHARACTERS = 1024 * 1024;
 /** A row that fails after cells of several lines is read again from its second line, and so on without end. */
 const MAX_CHARACTERS_REREAD = 16 * MAX_RECORD_CHARACTERS;
 

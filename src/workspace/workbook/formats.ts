@@ -1,5 +1,5 @@
 /** A workbook keeps dates and percentages as plain numbers. Only a cell's format (ECMA-376, 18.8.30) says what one is. */
-import { dayOf, MS_PER_DAY } from "../../domain/calendar.js";
+import { dayOf, MS_PER_DAY, MS_PER_HOUR } from "../../domain/calendar.js";
 
 /** Writes a cell's number as the text that means the same. */
 export type Format = (value: number) => string;
@@ -39,8 +39,8 @@ function dateText(serial: number, is1904: boolean): string {
 
 function clockText(days: number): string {
   const milliseconds = millisecondsOf(days);
-  const withinHour = new Date(milliseconds % 3_600_000).toISOString().slice(13, 23).replace(".000", "");
-  return `${String(Math.floor(milliseconds / 3_600_000)).padStart(2, "0")}${withinHour}`;
+  const withinHour = new Date(milliseconds % MS_PER_HOUR).toISOString().slice(13, 23).replace(".000", "");
+  return `${String(Math.floor(milliseconds / MS_PER_HOUR)).padStart(2, "0")}${withinHour}`;
 }
 
 export function formatOf(id: number, custom: string | undefined, is1904: boolean): Format {

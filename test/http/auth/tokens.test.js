@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync, sign } from "node:crypto";
 import { test } from "node:test";
-import { EncryptJWT, exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
+import { CompactSign, EncryptJWT, exportJWK, generateKeyPair, SignJWT, UnsecuredJWT } from "jose";
 import { AUDIENCE, inSeconds, startScriptedIssuer } from "../../support/issuers.js";
 import { bearer, eventually, skipTime, startApp } from "../../support/sign-in.js";
 
@@ -42,7 +42,12 @@ test("every bad token is refused with a 401 that says why", async (t) => {
   const [head, body, signature] = good.split(".");
   const weakly = `${encoded({ alg: "RS256", kid: "weak" })}.${body}`;
   const publicPem = Buffer.from(pair.publicKey.export({ type: "spki", format: "pem" }));
+  const inLatin1 = Buffer.from(JSON.stringify({ ...claims, sub: "é" }), "latin1");
   const cases = [
+    [
+      new CompactSign(inLatin1).setProtectedHeader({ alg: "RS256", kid: "rsa" }).sign(pair.privateKey),
+      /not a signed JWT/,
+    ],
     [issuer.sign({ exp: inSeconds(-1) }), /has expired/],
     [issuer.sign({ exp: undefined }), /no expiry/],
     [issuer.sign({ exp: "9999999999" }), /no expiry/],
