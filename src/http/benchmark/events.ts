@@ -29,7 +29,8 @@ async function streamRun({ shared, closing }: Services, exchange: Exchange): Pro
   await exchange.tools.call("get_run_report", { run_id, limit: 1 }, exchange);
   const watch = await RunWatch.open(shared.keeper, run_id);
   const stream = exchange.events();
-  const { response, signal } = exchange;
+  const { request, response, signal } = exchange;
+  if (request.method === "HEAD") return;
   let steps = 0;
 
   async function sendNews(): Promise<void> {
