@@ -60,10 +60,9 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
   };
   for (const host of settings.hosts) requireLoopback(host);
 
-  const extras = extrasOf(options);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const services: Services = { shared, access, settings, log, extras, skill: extras.skill, closing: closing.signal };
+  const services: Services = { shared, access, settings, log, extras: extrasOf(options), closing: closing.signal };
   const audit = new Audit(shared.keeper.site, log);
   const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
   const pipeline = new Pipeline(services, routerOf(services), calls);
@@ -86,9 +85,9 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
 
   async function close(): Promise<void> {
     closing.abort();
-    for (const server of servers) server.close();
+    // Closing a server cuts off the replies that are still being sent, so until then it answers 503.
     await pipeline.drain(settings.shutdownSeconds);
-    for (const server of servers) server.closeIdleConnections();
+    for (const server of servers) server.close().closeAllConnections();
     await Promise.all([access.close(), shared.close()]);
     audit.flush();
     log.flush();
