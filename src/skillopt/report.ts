@@ -1,5 +1,4 @@
 /** One self-contained page: the result, the learning curve and each accepted edit. It has no script. */
-
 import { escaped } from "../views/markup.js";
 import { percent } from "../views/text.js";
 import type { Progress } from "./checkpoint.js";

@@ -1,5 +1,4 @@
 /** Forecasts a stretch of readings, and says what had to be done to them first. */
-
 import { MS_PER_HOUR } from "../../domain/calendar.js";
 import { CALENDAR_CYCLES, type Cadence, cadenceOf, calendarPeriods } from "../../domain/forecast/cadence.js";
 import { type Forecast, forecast, seasonsOf } from "../../domain/forecast/forecast.js";

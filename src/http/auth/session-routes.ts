@@ -50,9 +50,11 @@ export function sessionRoutes(gate: Gate, sessions: Sessions, isOpen: boolean): 
   /** Another user's session is one that does not exist. */
   async function named(exchange: Exchange): Promise<Session> {
     const id = exchange.params.id!;
-    const own = sessions.peek(exchange.header("x-session-id") ?? sessionCookie(exchange));
-    const user = (await gate.guard(exchange, () => gate.alsoPresented(exchange))) ?? own?.caller.userId;
+    const other = await gate.guard(exchange, () => gate.alsoPresented(exchange));
     try {
+      // One whose own session has ended is not taken for a caller who presented nothing.
+      const own = exchange.header("x-session-id") ?? sessionCookie(exchange);
+      const user = other ?? (own ? sessions.find(own).caller.userId : undefined);
       const listed = user === undefined ? undefined : sessions.of(user).find((each) => each.id === id);
       const session = listed ?? sessions.find(id);
       if (user !== undefined && user !== session.caller.userId) throw noSuchSession();

@@ -42,11 +42,6 @@ export function simplified(name: string): string {
   return name.replace(/\s+/g, "").toLowerCase();
 }
 
-/** No sheet is the same only as no sheet. */
-export function isSameSheet(a = "", b = ""): boolean {
-  return simplified(a) === simplified(b);
-}
-
 function parseHeader(header: string): Header {
   const marks = header.match(/[$€£¥₹%]/g) ?? [];
   const bracketed = wordsOf((header.match(/[([][^)\]]*[)\]]/g) ?? []).join(" "));
@@ -91,4 +86,8 @@ export function countKnownHeaders(cells: readonly string[]): number {
     if (name) found.add(name);
   }
   return found.size;
+}
+
+export function isSameSheet(a: string | undefined = "", b: string | undefined = ""): boolean {
+  return simplified(a) === simplified(b);
 }

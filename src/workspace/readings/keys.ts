@@ -5,7 +5,7 @@ import type { Register } from "../register.js";
 import type { Source } from "../source.js";
 import type { Column } from "../table/column.js";
 import { qualitySubject } from "./quality.js";
-import { isMostlyNumbers, mayHoldReadings, namesAsset, namesSensor, namesUnit, namesValue } from "./roles.js";
+import { mayHoldReadings, mostlyNumbers, namesAsset, namesSensor, namesUnit, namesValue } from "./roles.js";
 
 type LogSource = Source<"readings">;
 
@@ -63,7 +63,7 @@ function isWordy(column: Column): boolean {
 
 /** `keys` are the columns of the time and the asset. */
 export function claimSensor(source: LogSource, free: Set<Column>, keys: readonly Column[]): Column | undefined {
-  const isLong = [...free].some(namesValue) || [...free].filter(isMostlyNumbers).length <= 1;
+  const isLong = [...free].some(namesValue) || [...free].filter(mostlyNumbers).length <= 1;
   const isNamed = (column: Column): boolean =>
     namesSensor(column) && (isLong || !/^(name|description)$/i.test(column.header));
   const isKind = (column: Column): boolean =>
