@@ -1,9 +1,9 @@
 /** Totals by group, so that no one pages through a fleet to add it up. */
 import { isoOf, yearOf } from "../domain/calendar.js";
 import { positions, those } from "../domain/ordering.js";
-import { type Failure } from "../workspace/kinds/failures.js";
+import type { Failure } from "../workspace/kinds/failures.js";
 import { simplified } from "../workspace/kinds/headers.js";
-import { type OptionRow } from "../workspace/kinds/options.js";
+import type { OptionRow } from "../workspace/kinds/options.js";
 import { known } from "../workspace/known.js";
 import type { Where } from "../workspace/settings-schema.js";
 import type { Monitor } from "../workspace/table/input.js";

@@ -13,7 +13,6 @@ import { combineFactors, furanModifier, gasModifier, oilModifier } from "../../d
 
 const near = (actual, expected, within = 1e-6) =>
   assert.ok(Math.abs(actual - expected) <= within, `${actual} is not ${expected}`);
-const probabilityAfter = (curve, years) => probabilityOfFailure(curve.category, healthAfter(curve, years));
 
 test("probabilities and risk match CNAIM's tables 237 and 238", () => {
   for (const [index, expected] of [

@@ -1,7 +1,7 @@
 /** Turns a transformer's readings into per-unit load and degrees Celsius, and keeps track of what that assumes. */
 import { quote, ToolError } from "../../registry/errors.js";
 import { counted } from "../../views/text.js";
-import { type Readings } from "../../workspace/readings/order.js";
+import type { Readings } from "../../workspace/readings/order.js";
 import type { Series } from "../../workspace/readings/series.js";
 import { seriesOf } from "../grid/readings.js";
 import type { Inventory } from "../inventory.js";

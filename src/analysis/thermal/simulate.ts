@@ -9,7 +9,7 @@ import {
   type ThermalConstants,
   ThermalState,
 } from "../../domain/transformer/thermal.js";
-import { type Readings } from "../../workspace/readings/order.js";
+import type { Readings } from "../../workspace/readings/order.js";
 
 /** A temperature at a time, or NaN where it is unknown. */
 export type Signal = (time: number) => number;

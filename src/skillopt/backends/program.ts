@@ -78,20 +78,25 @@ export function programModel(backend: keyof typeof PROGRAMS, name: string, env: 
   function run(prompt: string, cwd: string, signal: AbortSignal | undefined): Promise<string> {
     const limits = { timeout: Math.ceil(seconds * 1000), killSignal: "SIGKILL" as const, maxBuffer: MAX_OUTPUT_BYTES };
     return new Promise((resolve, reject) => {
-      const child = execFile(file, args, { cwd, env, signal, windowsHide: true, ...limits }, (error, stdout, stderr) => {
-        if (!error && stdout.trim()) return resolve(secrets.hide(stdout));
-        if (signal?.aborted) return reject(new ToolError("cancelled", "The request was cancelled."));
-        if (error?.killed) return reject(new ProviderError("timeout", `${file} did not finish in ${seconds} s.`));
-        if (typeof error?.code === "string") {
-          return reject(new ProviderError("rejected", `${file} could not be run (${error.code}). Set ${variable}.`));
-        }
-        const ending = error ? `ended with ${error.code ?? error.signal}` : "printed nothing";
-        const lastOutput = secrets
-          .hide(stderr || stdout)
-          .trim()
-          .slice(-500);
-        reject(new ProviderError("unavailable", `${file} ${ending}: ${lastOutput}`));
-      });
+      const child = execFile(
+        file,
+        args,
+        { cwd, env, signal, windowsHide: true, ...limits },
+        (error, stdout, stderr) => {
+          if (!error && stdout.trim()) return resolve(secrets.hide(stdout));
+          if (signal?.aborted) return reject(new ToolError("cancelled", "The request was cancelled."));
+          if (error?.killed) return reject(new ProviderError("timeout", `${file} did not finish in ${seconds} s.`));
+          if (typeof error?.code === "string") {
+            return reject(new ProviderError("rejected", `${file} could not be run (${error.code}). Set ${variable}.`));
+          }
+          const ending = error ? `ended with ${error.code ?? error.signal}` : "printed nothing";
+          const lastOutput = secrets
+            .hide(stderr || stdout)
+            .trim()
+            .slice(-500);
+          reject(new ProviderError("unavailable", `${file} ${ending}: ${lastOutput}`));
+        },
+      );
       child.stdin!.on("error", () => undefined).end(prompt);
     });
   }
