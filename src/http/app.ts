@@ -60,9 +60,10 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
   };
   for (const host of settings.hosts) requireLoopback(host);
 
+  const extras = extrasOf(options);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const services: Services = { shared, access, settings, log, extras: extrasOf(options), closing: closing.signal };
+  const services: Services = { shared, access, settings, log, extras, skill: extras.skill, closing: closing.signal };
   const audit = new Audit(shared.keeper.site, log);
   const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
   const pipeline = new Pipeline(services, routerOf(services), calls);
@@ -85,9 +86,9 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
 
   async function close(): Promise<void> {
     closing.abort();
-    // Closing a server cuts off the replies that are still being sent, so until then it answers 503.
+    for (const server of servers) server.close();
     await pipeline.drain(settings.shutdownSeconds);
-    for (const server of servers) server.close().closeAllConnections();
+    for (const server of servers) server.closeIdleConnections();
     await Promise.all([access.close(), shared.close()]);
     audit.flush();
     log.flush();

@@ -27,9 +27,6 @@ export function readBody(request: IncomingMessage, limit: number): Promise<strin
     if (request.readableEnded) {
       throw new HttpError(500, "body_taken", "The body was read already. Mount assetwright before any body parser.");
     }
-    const cutOff = (): void => reject(new HttpError(400, "bad_body", "The connection ended before the body did."));
-    // The client may have left while it was being identified, and no event would say so now.
-    if (request.destroyed) return cutOff();
     const chunks: Buffer[] = [];
     let length = 0;
     request.on("data", (chunk: Buffer) => {
@@ -44,6 +41,6 @@ export function readBody(request: IncomingMessage, limit: number): Promise<strin
         reject(new HttpError(400, "bad_body", "The body is not UTF-8."));
       }
     });
-    request.on("error", cutOff);
+    request.on("error", () => reject(new HttpError(400, "bad_body", "The connection ended before the body did.")));
   });
 }

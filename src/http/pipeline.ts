@@ -22,15 +22,10 @@ export interface Services {
   settings: HttpSettings;
   log: Log;
   extras: Extras;
+  /** Markdown for the model. */
+  skill: string | undefined;
   /** Aborted when a shutdown begins. A stream that would never end by itself ends then. */
   closing: AbortSignal;
-}
-
-/** A client that takes nothing of its reply for this long has stopped reading. */
-const STALLED_MS = 60_000;
-
-function delivery(response: ServerResponse): Promise<void> {
-  return new Promise((resolve) => response.setTimeout(STALLED_MS, () => response.destroy()).once("close", resolve));
 }
 
 export class Pipeline {
@@ -69,7 +64,6 @@ export class Pipeline {
       exchange.headers["x-request-id"] = exchange.id;
       this.#guard.check(exchange);
       if (!match) throw this.router.notFound(exchange.path);
-      if (match instanceof HttpError) throw match;
       exchange.route = match.route;
       exchange.params = match.params;
       if (isPreflight) answerPreflight(exchange);
@@ -80,7 +74,6 @@ export class Pipeline {
     }
     if (!response.writableEnded) response.end();
     this.#record(exchange, failure, started);
-    if (response.socket && !response.writableFinished && !response.closed) await delivery(response);
     this.#inFlight.delete(exchange);
     if (this.#inFlight.size === 0) this.#onIdle?.();
   }

@@ -7,21 +7,17 @@ export interface Match {
   params: Record<string, string>;
 }
 
-function fits(template: string[], segments: string[]): boolean {
-  return (
-    template.length === segments.length &&
-    template.every((part, index) => (part.startsWith("{") ? segments[index] !== "" : part === segments[index]))
-  );
-}
-
-function matchOf([route, template]: [Route, string[]], segments: string[]): Match | HttpError {
+function paramsOf(template: string[], segments: string[]): Match["params"] | undefined {
+  const fits = (part: string, index: number): boolean =>
+    part.startsWith("{") ? segments[index] !== "" : part === segments[index];
+  if (template.length !== segments.length || !template.every(fits)) return undefined;
   try {
     const named = template.flatMap((part, index) =>
       part.startsWith("{") ? [[part.slice(1, -1), decodeURIComponent(segments[index]!)]] : [],
     );
-    return { route, params: Object.fromEntries(named) };
+    return Object.fromEntries(named);
   } catch {
-    return new HttpError(400, "bad_path", "The path has a % that starts no valid escape. Write a percent sign as %25.");
+    throw new HttpError(400, "bad_path", "The path has a % that starts no valid escape. Write a percent sign as %25.");
   }
 }
 
@@ -40,18 +36,21 @@ export class Router {
     }
   }
 
-  /** Undefined if no route has this path. A refusal is returned, since Host and Origin are checked before it is sent. */
-  find(given: string, path: string): Match | HttpError | undefined {
+  /** Undefined if no route has this path. */
+  find(given: string, path: string): Match | undefined {
     const method = given === "HEAD" ? "GET" : given;
     const fixed = this.#fixed.get(`${method} ${path}`);
     if (fixed) return fixed;
     const segments = path.replace(/(?<=.)\/$/, "").split("/");
-    const matches = this.#templates.filter(([, template]) => fits(template, segments));
-    const match = matches.find(([route]) => route.method === method);
-    if (match) return matchOf(match, segments);
+    const matches = this.#templates.flatMap(([route, template]) => {
+      const params = paramsOf(template, segments);
+      return params ? [{ route, params }] : [];
+    });
+    const match = matches.find(({ route }) => route.method === method);
+    if (match) return match;
     if (matches.length === 0) return this.fallback ? this.find(given, this.fallback) : undefined;
-    const allow = [...new Set(matches.map(([route]) => route.method))].join(", ");
-    return new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${given}.`, { allow });
+    const allow = [...new Set(matches.map(({ route }) => route.method))].join(", ");
+    throw new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${given}.`, { allow });
   }
 
   notFound(path: string): HttpError {

@@ -1,10 +1,7 @@
 /** One POST to the MCP endpoint. Its reply is JSON, and becomes an event stream if there is progress to tell. */
-import { HttpError } from "../http/errors.js";
 import type { EventStream } from "../http/events.js";
 import type { Exchange } from "../http/exchange.js";
-import { messageOf } from "../registry/errors.js";
 import {
-  INVALID_REQUEST,
   METHOD_NOT_FOUND,
   type Params,
   type RequestId,
@@ -15,7 +12,7 @@ import {
 } from "../rpc.js";
 import type { Extras } from "./extras.js";
 import { revisionInHeaders } from "./http-headers.js";
-import { MISSING_CAPABILITY, REVISIONS, type Revision, STATELESS } from "./revisions.js";
+import { MISSING_CAPABILITY, type Revision, STATELESS } from "./revisions.js";
 import { McpSession, obeyNotification } from "./session.js";
 
 /** The specification's reading of a request that names no revision. */
@@ -29,8 +26,6 @@ export interface PostSetup {
   revision: Revision | undefined;
   /** Cancels a call that came in another POST. */
   cancel(id: RequestId): void;
-  /** Throws if one more request is over the caller's rate. */
-  count(): void;
   /** The id of a new session. */
   begin(revision: Revision): string;
 }
@@ -49,8 +44,8 @@ export class McpPost implements RpcService {
   async answer(): Promise<string | undefined> {
     const text = await this.exchange.text("application/json");
     const timer = setTimeout(() => this.#openStream(), SILENCE_MS);
-    const peer = new RpcPeer(this, (json) => this.#openStream()?.send("message", json));
-    const response = await Promise.resolve(peer.receive(text)).finally(() => clearTimeout(timer));
+    const response = await new RpcPeer(this, (json) => this.#openStream()?.send("message", json)).receive(text);
+    clearTimeout(timer);
     if (this.calls.length === 0) this.#status = response === undefined ? 202 : 400;
     return response;
   }
@@ -64,7 +59,7 @@ export class McpPost implements RpcService {
 
   request(method: string, params: Params, call: RpcCall): unknown {
     const { exchange, setup } = this;
-    if (this.calls.push(call) > 1) this.#countAnother();
+    this.calls.push(call);
     let revision: Revision | undefined;
     try {
       revision = revisionInHeaders((name) => exchange.header(name), method, params);
@@ -80,10 +75,6 @@ export class McpPost implements RpcService {
   }
 
   notification(method: string, params: Params): void {
-    const version = this.exchange.header("mcp-protocol-version");
-    if (version !== undefined && !REVISIONS.some((revision) => revision === version)) {
-      throw new HttpError(400, "wrong_revision", `MCP-Protocol-Version must be one of ${REVISIONS.join(", ")}.`);
-    }
     obeyNotification(method, params, this.setup.cancel);
   }
 
@@ -104,15 +95,6 @@ export class McpPost implements RpcService {
       if (code === METHOD_NOT_FOUND) this.#status = 404;
       else if (!isRouted || code === MISSING_CAPABILITY) this.#status = 400;
       throw error;
-    }
-  }
-
-  /** Each request in a batch counts as one, or a batch would multiply the rate limit. */
-  #countAnother(): void {
-    try {
-      this.setup.count();
-    } catch (error) {
-      throw new RpcError(INVALID_REQUEST, messageOf(error));
     }
   }
 

@@ -48,7 +48,6 @@ export function mcpRoutes({ access, extras }: Services): Route[] {
       extras,
       revision: revisionOf(exchange),
       cancel: (id) => cancel(exchange, id),
-      count: () => access.count(exchange),
       begin: (revision) => sessions.create(revision, exchange.caller.userId),
     });
     inFlight.add(post);

@@ -78,6 +78,7 @@ export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOption
   const mode = issuer ? "issuer" : keys ? "keys" : "open";
 
   return {
+    isOpen,
     loopbackOnly: demo ? "the demo issuer's passwords are public" : isOpen ? "no authentication is set" : undefined,
     routes: [
       ...resource.routes,
@@ -88,7 +89,6 @@ export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOption
     securitySchemes: (base) => securitySchemes(issuer, keys !== undefined, base),
     identify: (exchange) => gate.identify(exchange),
     identifyWith: (exchange, body) => gate.identifyWith(exchange, body),
-    count: (exchange) => gate.count(exchange.caller.userId),
     challenge: (exchange, scope) => (isOpen ? {} : resource.forbidden(exchange, scope)),
     close: async () => sessions.close(),
   };

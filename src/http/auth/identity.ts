@@ -14,6 +14,8 @@ export interface Identity {
 }
 
 export interface Access {
+  /** No authentication is set, so everyone is the one local user. */
+  readonly isOpen: boolean;
   /** Why the server must stay on loopback, if it must. */
   readonly loopbackOnly: string | undefined;
   readonly routes: readonly Route[];
@@ -26,8 +28,6 @@ export interface Access {
    * knows it again when the same tokens come with a later request.
    */
   identifyWith(exchange: Exchange, body: Record<string, unknown>): Promise<Identity>;
-  /** Counts one more request against the caller's rate, and refuses with a 429. */
-  count(exchange: Exchange): void;
   /** The headers of a 403 for want of this scope. */
   challenge(exchange: Exchange, scope: string): Headers;
   close(): Promise<void>;

@@ -29,8 +29,7 @@ async function streamRun({ shared, closing }: Services, exchange: Exchange): Pro
   await exchange.tools.call("get_run_report", { run_id, limit: 1 }, exchange);
   const watch = await RunWatch.open(shared.keeper, run_id);
   const stream = exchange.events();
-  const { request, response, signal } = exchange;
-  if (request.method === "HEAD") return;
+  const { response, signal } = exchange;
   let steps = 0;
 
   async function sendNews(): Promise<void> {

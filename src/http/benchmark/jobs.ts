@@ -17,12 +17,9 @@ import type { Notes } from "../../registry/tool.js";
 import type { Exchange } from "../exchange.js";
 import type { Services } from "../pipeline.js";
 import type { Route } from "../route.js";
-import { Pager, pageShape } from "./pages.js";
 import { resultOf } from "./shared.js";
 
 const maybeText = nullable(text());
-/** Upstream's clients know nothing of pages, so the list is whole unless they ask. */
-const pager = new Pager();
 
 const rowShape = {
   job_id: text("get_job and cancel_job take it too."),
@@ -102,10 +99,9 @@ async function listJobs(services: Services, exchange: Exchange): Promise<object>
   const ids = jobs.ids(exchange.caller);
   // One call stands for the whole list: it is audited, or it is refused where jobs are not on offer.
   if (ids.length > 0 || !offersJobs(exchange.tools)) await callJobTool(services, exchange, "get_job", ids.at(-1) ?? "");
-  const { rows, ...page } = await pager.page(exchange, ids, async (id, index) =>
-    rowOf(await jobs.view(id, exchange.caller), index + 1),
-  );
-  return { ...page, jobs: rows };
+  const rows = [];
+  for (const id of ids) rows.push(rowOf(await jobs.view(id, exchange.caller), rows.length + 1));
+  return { count: rows.length, jobs: rows };
 }
 
 export function jobRoutes(services: Services): Route[] {
@@ -116,12 +112,12 @@ export function jobRoutes(services: Services): Route[] {
       return { notes, ...(await jobRecord(services, exchange, exchange.params.id!)) };
     },
   });
-  const result = record({ ...pageShape, jobs: list(record(rowShape)) }).json;
+  const result = record({ count: integer(), jobs: list(record(rowShape)) }).json;
   return [
     {
       method: "GET",
       path: "/v1/jobs",
-      doc: { tag: "jobs", summary: "List your jobs, oldest first", query: pager.query, result },
+      doc: { tag: "jobs", summary: "List your jobs, oldest first", result },
       handle: (exchange) => listJobs(services, exchange),
     },
     { method: "GET", path: "/v1/jobs/{id}", ...through("get_job", "Get one of your jobs") },

@@ -28,13 +28,13 @@ import type { Services } from "../pipeline.js";
 import type { Route } from "../route.js";
 import { callTool } from "../tools.js";
 import { callWhole, readQuery, resultOf, tagged } from "./shared.js";
-import { RunWatch, runStatus } from "./watch.js";
+import { RunWatch } from "./watch.js";
 
 type Format = keyof typeof REPORT_LISTS;
 
 const runShape = {
   ...summaryShape,
-  status: runStatus,
+  status: choice(["queued", "running", "completed", "incomplete"], "An incomplete run can be resumed."),
   results: list(
     record({ status: choice(["scored", "provider_error", "budget"]), ...partial(scoreShape), ...attemptShape }),
   ),

@@ -5,13 +5,11 @@ import { catalogueRoutes } from "./catalogue.js";
 import { eventsRoute } from "./events.js";
 import { jobRoutes } from "./jobs.js";
 import { reportRoutes } from "./reports.js";
-import { runListRoute } from "./run-list.js";
 import { runRoutes } from "./runs.js";
 
 export function benchmarkRoutes(services: Services): Route[] {
   return [
     ...runRoutes(services),
-    runListRoute(services),
     ...reportRoutes(services),
     eventsRoute(services),
     ...jobRoutes(services),

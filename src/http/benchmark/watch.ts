@@ -3,10 +3,7 @@ import type { Follower } from "../../benchmark/follower.js";
 import { isLive } from "../../jobs/job.js";
 import type { JobView } from "../../jobs/jobs.js";
 import { jobsOf } from "../../jobs/tool.js";
-import { choice } from "../../registry/schema.js";
 import { type Caller, type Keeper, SCOPES } from "../../registry/tool.js";
-
-export const runStatus = choice(["queued", "running", "completed", "incomplete"], "An incomplete run can be resumed.");
 
 export interface Standing {
   /** Left out if nobody is. */

@@ -25,7 +25,7 @@ test("runs are the team's, jobs are their caller's, and a viewer has neither", a
 
   for (const request of [
     ...ofJob,
-    ...["jobs", "runs", "tasks", "envs", "datasets"].map((name) => [`/v1/${name}`]),
+    ...["jobs", "tasks", "envs", "datasets"].map((name) => [`/v1/${name}`]),
     ...["", "/trace", "/report", "/events"].map((part) => [`/v1/runs/${run_id}${part}`]),
     ...["runs", "runs?wait=false", "score", "compare", "robustness"].map((name) => [`/v1/${name}`, { json: MODEL }]),
   ]) {

@@ -115,7 +115,7 @@ test("each refusal has upstream's status, and a detail", async (t) => {
 
 test("--toolsets and --read-only hold on these routes", async (t) => {
   const without = await serve(t, {}, ["--toolsets", "capital"]);
-  for (const path of ["/v1/tasks", "/v1/datasets", "/v1/jobs", "/v1/runs", "/v1/runs/any/events"])
+  for (const path of ["/v1/tasks", "/v1/datasets", "/v1/jobs", "/v1/runs/any/events"])
     assert.match((await without.get(path)).detail, /switched off/, path);
 
   const { post, start, state } = await serve(t, {}, ["--read-only"]);
