@@ -63,7 +63,7 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
   const extras = extrasOf(options);
   const closing = new AbortController();
   setMaxListeners(0, closing.signal);
-  const services: Services = { shared, access, settings, log, extras, skill: extras.skill, closing: closing.signal };
+  const services: Services = { shared, access, settings, log, extras, closing: closing.signal };
   const audit = new Audit(shared.keeper.site, log);
   const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
   const pipeline = new Pipeline(services, routerOf(services), calls);

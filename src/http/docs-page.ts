@@ -4,7 +4,7 @@ import { record } from "../registry/schema.js";
 import { type Field, fieldRows } from "../views/fields.js";
 import { html, Markup } from "../views/markup.js";
 import { REPORT_STYLE } from "../views/style.js";
-import { type DocumentedRoute, operationIdOf, REFUSALS, scopeOf } from "./openapi.js";
+import { type DocumentedRoute, operationIdOf, REFUSALS } from "./openapi.js";
 
 const STYLE = new Markup(`${REPORT_STYLE}
 main{max-width:900px}details{border-bottom:1px solid var(--rule);padding:6px 0}summary{cursor:pointer}
@@ -47,7 +47,7 @@ function commandFor({ method, path, open, doc }: DocumentedRoute, base: string, 
 
 function entry(route: DocumentedRoute, base: string, needsToken: boolean): Markup {
   const { summary, description, query = {}, body, result, events = {} } = route.doc;
-  const scope = scopeOf(route);
+  const { scope } = route.doc;
   return html`<details id="${operationIdOf(route)}">
     <summary><code>${route.method} ${route.path}</code> ${summary}</summary>
     <p>${description} ${scope && html`Needs the scope <code>${scope}</code>.`}</p>

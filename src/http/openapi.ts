@@ -30,8 +30,6 @@ const refusal = (description: string): object => ({
   content: json({ $ref: "#/components/schemas/Error" }),
 });
 
-export const scopeOf = ({ scope, doc }: DocumentedRoute): string | undefined => scope ?? doc.scope ?? undefined;
-
 /** A tool's name, or else the method and the path, so that generated clients have readable methods. */
 export function operationIdOf({ method, path }: Route): string {
   const tool = /^\/v1\/tools\/(\w+)$/.exec(path)?.[1];
@@ -63,8 +61,7 @@ function successOf({ result, events }: RouteDoc): object {
 }
 
 function operationOf(route: DocumentedRoute, schemes: string[]): object {
-  const { tag, summary, description, body } = route.doc;
-  const scope = scopeOf(route);
+  const { tag, summary, description, body, scope } = route.doc;
   const ways = schemes.filter((name) => route.takesSession || name !== "session");
   const statuses = Object.keys(REFUSALS).filter((status) => body || status !== "413");
   const refusals = statuses.map((status) => [status, { $ref: `#/components/responses/${status}` }]);

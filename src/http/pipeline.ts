@@ -22,8 +22,6 @@ export interface Services {
   settings: HttpSettings;
   log: Log;
   extras: Extras;
-  /** Markdown for the model. */
-  skill: string | undefined;
   /** Aborted when a shutdown begins. A stream that would never end by itself ends then. */
   closing: AbortSignal;
 }
@@ -96,7 +94,6 @@ export class Pipeline {
       throw new HttpError(503, "shutting_down", "The server is shutting down.", headers);
     }
     if (!route.open) exchange.identity = await access.identify(exchange);
-    if (route.scope && !exchange.caller.scopes.includes(route.scope)) throw new ScopeError(route.scope, route.path);
     const result = await route.handle(exchange);
     if (!exchange.response.headersSent) exchange.sendJson(200, result);
   }

@@ -1,4 +1,4 @@
-/** A route is defined once. Routing, the scope check, the OpenAPI document and the /docs page all come from it. */
+/** A route is defined once. Routing, the OpenAPI document and the /docs page all come from it. */
 import type { JsonSchema, Shape } from "../registry/schema.js";
 import type { Scope } from "../registry/tool.js";
 import type { Exchange } from "./exchange.js";
@@ -7,7 +7,7 @@ export interface RouteDoc {
   tag: string;
   summary: string;
   description?: string;
-  /** The scope that its tool needs, where the route names none itself. */
+  /** The scope that its tool needs. The dispatcher checks it. */
   scope?: Scope | null;
   query?: Shape;
   /** Of a JSON request. */
@@ -26,8 +26,6 @@ export interface Route {
   open?: boolean;
   /** `X-Session-ID` identifies a caller here. */
   takesSession?: boolean;
-  /** Checked before the handler runs. One that only calls tools needs none, since the dispatcher checks theirs. */
-  scope?: Scope;
   /** Without it, the route is left out of the OpenAPI document. */
   doc?: RouteDoc;
   /** What it returns is sent as JSON, unless it has replied through the exchange. It refuses by throwing. */

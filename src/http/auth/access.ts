@@ -78,7 +78,6 @@ export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOption
   const mode = issuer ? "issuer" : keys ? "keys" : "open";
 
   return {
-    isOpen,
     loopbackOnly: demo ? "the demo issuer's passwords are public" : isOpen ? "no authentication is set" : undefined,
     routes: [
       ...resource.routes,

@@ -14,8 +14,6 @@ export interface Identity {
 }
 
 export interface Access {
-  /** No authentication is set, so everyone is the one local user. */
-  readonly isOpen: boolean;
   /** Why the server must stay on loopback, if it must. */
   readonly loopbackOnly: string | undefined;
   readonly routes: readonly Route[];

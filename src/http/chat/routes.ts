@@ -58,7 +58,7 @@ function callRoute({ shared }: Services): Route {
 }
 
 export function chatRoutes(services: Services): Route[] {
-  const { shared, access, skill, log } = services;
+  const { shared, access, extras, log } = services;
   const { model, maxCost, maxAtOnce } = readChatSettings(shared.keeper.env, log);
   const running = new Map<string, number>();
   let page: ChatPage | undefined;
@@ -77,7 +77,7 @@ export function chatRoutes(services: Services): Route[] {
     }
     running.set(userId, count + 1);
     try {
-      const chat = { model, maxCost, skill, tools: shared.tools };
+      const chat = { model, maxCost, skill: extras.skill, tools: shared.tools };
       return await reply(async (emit) => {
         const answer = await new Answer(chat, exchange, emit).give(messages).catch((error: unknown) => {
           log.write("warn", "chat_failed", { request_id: exchange.id, user: userId, code: failureOf(error).code });
