@@ -34,12 +34,7 @@ async function listAssets(exchange: Exchange): Promise<unknown> {
   const { portfolioId, ...args } = Object.fromEntries(query);
   const given = { portfolio_id: portfolioId, ...args };
   const { structured: result } = await exchange.tools.call("capital_get_assets", given, whole(exchange));
-  // A bare array has no place for these.
-  headers["x-total-count"] = String(result.total);
-  if (result.next_cursor) {
-    query.set("cursor", result.next_cursor as string);
-    headers.link = `<${exchange.base}/assets?${query}>; rel="next"`;
-  }
+  exchange.describePage(result.total as number, result.next_cursor as string | null);
   if (result.notes?.length) headers["x-notes"] = notesHeader(result.notes);
   return result.items;
 }

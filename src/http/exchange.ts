@@ -138,6 +138,15 @@ export class Exchange {
     this.send(302);
   }
 
+  /** A bare list has no place for its total, or for the address of its next page. */
+  describePage(total: number, cursor: string | null | undefined): void {
+    this.headers["x-total-count"] = String(total);
+    if (!cursor) return;
+    const { query } = this;
+    query.set("cursor", cursor);
+    this.headers.link = `<${this.base}${this.route!.path}?${query}>; rel="next"`;
+  }
+
   /** The stream ends when the handler does. */
   events(): EventStream {
     return new EventStream(this.response, this.headers);

@@ -1,4 +1,5 @@
 /** The caller's jobs, of every kind, as upstream's records. */
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JobView } from "../../jobs/jobs.js";
 import { errorOf, jobsOf } from "../../jobs/tool.js";
 import { ScopeError } from "../../registry/errors.js";
@@ -17,9 +18,11 @@ import type { Notes } from "../../registry/tool.js";
 import type { Exchange } from "../exchange.js";
 import type { Services } from "../pipeline.js";
 import type { Route } from "../route.js";
-import { resultOf } from "./shared.js";
+import { PAGED, pageOf, pageQuery, resultOf } from "./shared.js";
 
 const maybeText = nullable(text());
+/** Upstream's clients know nothing of pages, so the first is as long as any. */
+const query = pageQuery(1000);
 
 const rowShape = {
   job_id: text("get_job and cancel_job take it too."),
@@ -99,8 +102,14 @@ async function listJobs(services: Services, exchange: Exchange): Promise<object>
   const ids = jobs.ids(exchange.caller);
   // One call stands for the whole list: it is audited, or it is refused where jobs are not on offer.
   if (ids.length > 0 || !offersJobs(exchange.tools)) await callJobTool(services, exchange, "get_job", ids.at(-1) ?? "");
+  const page = pageOf(exchange, query, ids.toReversed()).reverse();
+  const first = ids.indexOf(page[0]!) + 1;
   const rows = [];
-  for (const id of ids) rows.push(rowOf(await jobs.view(id, exchange.caller), rows.length + 1));
+  for (const id of page) {
+    rows.push(rowOf(await jobs.view(id, exchange.caller), first + rows.length));
+    // Each is read from the disk, so other requests are let in between.
+    await nextTurn();
+  }
   return { count: rows.length, jobs: rows };
 }
 
@@ -117,7 +126,7 @@ export function jobRoutes(services: Services): Route[] {
     {
       method: "GET",
       path: "/v1/jobs",
-      doc: { tag: "jobs", summary: "List your jobs, oldest first", result },
+      doc: { tag: "jobs", summary: "List your latest jobs, oldest first", description: PAGED, query, result },
       handle: (exchange) => listJobs(services, exchange),
     },
     { method: "GET", path: "/v1/jobs/{id}", ...through("get_job", "Get one of your jobs") },

@@ -1,4 +1,5 @@
 /** The routes that read stored runs. Runs are the team's, so whoever may run the benchmark reads them all. */
+import { join } from "node:path";
 import {
   attemptShape,
   comparisonShape,
@@ -7,7 +8,9 @@ import {
   scoreShape,
   summaryShape,
 } from "../../benchmark/results.js";
-import { messageOf } from "../../registry/errors.js";
+import { RunStore } from "../../benchmark/runs.js";
+import { variable } from "../../registry/environment.js";
+import { messageOf, ToolError } from "../../registry/errors.js";
 import {
   anyObject,
   choice,
@@ -21,20 +24,24 @@ import {
   text,
   withDefault,
 } from "../../registry/schema.js";
-import type { Arguments, Notes, Structured } from "../../registry/tool.js";
+import type { Arguments, Keeper, Notes, Structured } from "../../registry/tool.js";
+import { absolutePath } from "../../workspace/site.js";
 import { HttpError } from "../errors.js";
 import type { Exchange } from "../exchange.js";
 import type { Services } from "../pipeline.js";
 import type { Route } from "../route.js";
 import { callTool } from "../tools.js";
-import { callWhole, readQuery, resultOf, tagged } from "./shared.js";
+import { callWhole, PAGED, pageOf, pageQuery, readQuery, resultOf, tagged } from "./shared.js";
 import { RunWatch } from "./watch.js";
 
 type Format = keyof typeof REPORT_LISTS;
 
-const runShape = {
+const rowShape = {
   ...summaryShape,
   status: choice(["queued", "running", "completed", "incomplete"], "An incomplete run can be resumed."),
+};
+const runShape = {
+  ...rowShape,
   results: list(
     record({ status: choice(["scored", "provider_error", "budget"]), ...partial(scoreShape), ...attemptShape }),
   ),
@@ -67,6 +74,7 @@ const traceShape = {
   withheld: optional(flag("A test task's trace shows only the names of the tools called.")),
 };
 
+const runsQuery = pageQuery(50);
 const traceQuery = partial({ task_id: text(), seed: integer(undefined, { minimum: 0 }) });
 const reportQuery = { format: withDefault(choice(REPORT_FORMATS), "json") };
 
@@ -78,6 +86,37 @@ async function wholeReport(exchange: Exchange, format: Format, which: Arguments 
   return { notes, ...payload, [REPORT_LISTS[format]]: items };
 }
 
+/** Only its maker can tell a run that is under way from one that was left incomplete. */
+async function asItStands(keeper: Keeper, read: () => Promise<Structured>): Promise<Structured> {
+  const run = await read();
+  if (run.status === "completed") return run;
+  const { underWay } = await (await RunWatch.open(keeper, String(run.run_id))).standing();
+  // It may have ended since it was read.
+  return underWay ? { ...run, status: underWay } : read();
+}
+
+async function listRuns({ shared }: Services, exchange: Exchange): Promise<object> {
+  // One call stands for the whole list: it is audited, or it is refused.
+  await exchange.tools.call("list_tasks", { limit: 1 }, exchange);
+  const [{ keeper }, tools] = [shared, shared.as(exchange.caller)];
+  const output = variable(keeper.env, "OUTPUT_ROOT");
+  const store = new RunStore(output ? absolutePath(output) : join(keeper.site.state, "runs"), true);
+  const runs: Structured[] = [];
+  const notes: string[] = [];
+  for (const run_id of pageOf(exchange, runsQuery, store.ids())) {
+    const read = async (): Promise<Structured> =>
+      (await tools.call("get_run_report", { run_id, limit: 1 }, { signal: exchange.signal })).structured
+        .payload as Structured;
+    try {
+      runs.push(await asItStands(keeper, read));
+    } catch (error) {
+      if (!(error instanceof ToolError) || error.code === "cancelled") throw error;
+      notes.push(`${run_id} is left out. ${error.message}`);
+    }
+  }
+  return { notes, count: runs.length, runs };
+}
+
 function formatOf(exchange: Exchange): Format {
   try {
     return readQuery(exchange, reportQuery).format;
@@ -86,19 +125,25 @@ function formatOf(exchange: Exchange): Format {
   }
 }
 
-export function reportRoutes({ shared }: Services): Route[] {
+export function reportRoutes(services: Services): Route[] {
   return [
+    {
+      method: "GET",
+      path: "/v1/runs",
+      doc: {
+        ...tagged,
+        summary: "List the team's runs, newest first",
+        description: `${PAGED} One that is locked or damaged is named in the notes.`,
+        query: runsQuery,
+        result: resultOf({ count: integer(), runs: list(record(rowShape)) }),
+      },
+      handle: (exchange) => listRuns(services, exchange),
+    },
     {
       method: "GET",
       path: "/v1/runs/{id}",
       doc: { ...tagged, summary: "Get a run, with each attempt's result", result: resultOf(runShape) },
-      async handle(exchange) {
-        const run = await wholeReport(exchange, "json");
-        if (run.status === "completed") return run;
-        const { underWay } = await (await RunWatch.open(shared.keeper, exchange.params.id!)).standing();
-        // It may have ended since it was read.
-        return underWay ? { ...run, status: underWay } : wholeReport(exchange, "json");
-      },
+      handle: (exchange) => asItStands(services.shared.keeper, () => wholeReport(exchange, "json")),
     },
     {
       method: "GET",

@@ -1,5 +1,16 @@
 import { callForAll } from "../../commands/pages.js";
-import { type InferShape, type JsonSchema, list, optional, record, type Shape, text } from "../../registry/schema.js";
+import { ToolError } from "../../registry/errors.js";
+import {
+  type InferShape,
+  integer,
+  type JsonSchema,
+  list,
+  optional,
+  record,
+  type Shape,
+  text,
+  withDefault,
+} from "../../registry/schema.js";
 import type { Arguments } from "../../registry/tool.js";
 import type { Exchange } from "../exchange.js";
 
@@ -11,6 +22,22 @@ export function resultOf(shape: Shape): JsonSchema {
 
 export function readQuery<S extends Shape>(exchange: Exchange, shape: S): InferShape<S> {
   return record(shape).read(Object.fromEntries(exchange.query), "");
+}
+
+export const PAGED = "X-Total-Count counts them all, and the Link header has the address of the older ones.";
+
+export const pageQuery = (limit: number) => ({
+  limit: withDefault(integer(undefined, { minimum: 1, maximum: 1000 }), limit),
+  cursor: optional(text("From the Link header.")),
+});
+
+/** The ids of one page, out of all of them, newest first. The cursor is an id, so new ones shift no page. */
+export function pageOf(exchange: Exchange, query: ReturnType<typeof pageQuery>, ids: readonly string[]): string[] {
+  const { limit, cursor } = readQuery(exchange, query);
+  const start = cursor === undefined ? 0 : ids.indexOf(cursor);
+  if (start === -1) throw new ToolError("stale_cursor", "The cursor is not in this list. Start again without it.");
+  exchange.describePage(ids.length, ids[start + limit]);
+  return ids.slice(start, start + limit);
 }
 
 /** A tool's result with the whole of its list, and without the fields of a page. */

@@ -25,7 +25,7 @@ test("runs are the team's, jobs are their caller's, and a viewer has neither", a
 
   for (const request of [
     ...ofJob,
-    ...["jobs", "tasks", "envs", "datasets"].map((name) => [`/v1/${name}`]),
+    ...["jobs", "runs", "tasks", "envs", "datasets"].map((name) => [`/v1/${name}`]),
     ...["", "/trace", "/report", "/events"].map((part) => [`/v1/runs/${run_id}${part}`]),
     ...["runs", "runs?wait=false", "score", "compare", "robustness"].map((name) => [`/v1/${name}`, { json: MODEL }]),
   ]) {
@@ -45,6 +45,8 @@ test("runs are the team's, jobs are their caller's, and a viewer has neither", a
     (await ada.get("/v1/jobs")).jobs.map((job) => [job.job_id, job.state]),
     [[job_id, "running"]],
   );
+  const { runs } = await admin.get("/v1/runs");
+  assert.deepEqual([runs.length, runs.find((run) => run.run_id === run_id).status], [2, "running"]);
   await ada.post(`/v1/jobs/${job_id}/cancel`);
   const [ending] = await take();
   assert.deepEqual([ending.code, JSON.stringify(ending).includes(job_id)], ["canceled", false]);
