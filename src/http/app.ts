@@ -31,7 +31,7 @@ export interface AppOptions extends ServerOptions {
 }
 
 export interface App {
-  /** A request whose path is none of ours goes to `next`, if that is given. */
+  /** A request that no route of ours takes goes to `next`, if that is given. */
   (request: IncomingMessage, response: ServerResponse, next?: () => void): void;
   /** With every scope, for the embedding program's own calls. */
   readonly dispatcher: Dispatcher;
@@ -65,7 +65,7 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
   setMaxListeners(0, closing.signal);
   const services: Services = { shared, access, settings, log, extras, closing: closing.signal };
   const audit = new Audit(shared.keeper.site, log);
-  const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map());
+  const calls = new Calls(shared, audit, options.demoDelays ? demoDelays(env) : new Map(), settings.maxCalls);
   const pipeline = new Pipeline(services, routerOf(services), calls);
   collectJobs(shared.keeper).catch((error) => log.write("warn", "jobs_not_collected", { detail: messageOf(error) }));
   const servers: Server[] = [];
@@ -80,15 +80,17 @@ function assemble(options: AppOptions, shared: SharedDispatcher, routerOf: (serv
     server.maxConnections = settings.maxConnections;
     server.on("drop", () => log.write("warn", "connection_dropped", { limit: settings.maxConnections }));
     await once(server.listen(port, host), "listening");
+    // Such as running out of file descriptors, which costs one connection and need not end the process.
+    server.on("error", (error) => log.write("error", "connection_failed", { detail: messageOf(error) }));
     servers.push(server);
     return `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
   }
 
   async function close(): Promise<void> {
     closing.abort();
-    for (const server of servers) server.close();
     await pipeline.drain(settings.shutdownSeconds);
-    for (const server of servers) server.closeIdleConnections();
+    // Not before, since closing a server ends the connections whose replies are written but not yet sent.
+    for (const server of servers) server.close().closeAllConnections();
     await Promise.all([access.close(), shared.close()]);
     audit.flush();
     log.flush();

@@ -16,7 +16,7 @@ export interface AuditRecord {
   /** `ok`, or the error's code. */
   outcome: string;
   ms: number;
-  /** Of a call that changed something, as JSON, which may be cut short. */
+  /** Of a call that may have changed something, as JSON, which may be cut short. */
   arguments?: string | undefined;
 }
 

@@ -27,6 +27,9 @@ export function readBody(request: IncomingMessage, limit: number): Promise<strin
     if (request.readableEnded) {
       throw new HttpError(500, "body_taken", "The body was read already. Mount assetwright before any body parser.");
     }
+    const broken = (): void => reject(new HttpError(400, "bad_body", "The connection ended before the body did."));
+    // The client may have left while its token was being checked, and no event will tell of that again.
+    if (request.destroyed) return broken();
     const chunks: Buffer[] = [];
     let length = 0;
     request.on("data", (chunk: Buffer) => {
@@ -41,6 +44,6 @@ export function readBody(request: IncomingMessage, limit: number): Promise<strin
         reject(new HttpError(400, "bad_body", "The body is not UTF-8."));
       }
     });
-    request.on("error", () => reject(new HttpError(400, "bad_body", "The connection ended before the body did.")));
+    request.on("error", broken);
   });
 }

@@ -7,17 +7,27 @@ import { Secrets } from "../registry/secrets.js";
 import { cutText } from "../registry/shorten.js";
 import type { Tool } from "../registry/tool.js";
 import type { Audit } from "./audit.js";
-import { asHttpError } from "./errors.js";
+import { asHttpError, HttpError } from "./errors.js";
 import type { Exchange } from "./exchange.js";
+import { Slots } from "./slots.js";
 import { openTracing, type Trace } from "./tracing.js";
 
 const LONGEST_ARGUMENTS = 2000;
+/** A call that ends in one of these ways may have made its change, or a part of it. */
+const MAY_HAVE_CHANGED = ["ok", "cancelled", "job_failed", "provider_failed", "storage_failed", "internal"];
+/** Each has a thread of its own, of about 13 MB. */
+const ATTEMPTS_AT_ONCE = 16;
+
+const makesAttempts = ({ toolset, effect }: Tool): boolean => toolset === "benchmark" && effect === "save";
 
 type Door<Result> = (tools: Dispatcher) => Promise<Result>;
 
 export class Calls {
   readonly #known: Map<string, Tool>;
   readonly #secrets: Secrets;
+  readonly #attempts = new Slots(ATTEMPTS_AT_ONCE);
+  /** By user. Batches, and clients that leave without cancelling, make more calls than there are connections. */
+  readonly #inProgress = new Map<string, number>();
   #opening: Promise<void> | undefined;
   #trace: Trace | undefined;
 
@@ -26,6 +36,7 @@ export class Calls {
     private readonly audit: Audit,
     /** Seconds, by tool. */
     private readonly delays: ReadonlyMap<string, number>,
+    private readonly maxCalls: number,
   ) {
     this.#known = new Map(shared.tools.map((tool) => [tool.name, tool]));
     this.#secrets = Secrets.of(shared.keeper.env);
@@ -61,19 +72,25 @@ export class Calls {
     const tool = known?.name ?? "(unknown)";
     const run = (): Promise<Result> => this.#run(exchange, name, options, door);
     let outcome = "ok";
+    const user = exchange.caller.userId;
     exchange.tool = tool;
     try {
+      if (this.#count(user, 1) > this.maxCalls) {
+        const message = `You have as many calls in progress as one user may (${this.maxCalls}). Wait for some to end.`;
+        throw new HttpError(429, "too_many_calls", message, { "retry-after": "1" });
+      }
       if (this.#opening) await this.#opening;
       return await (this.#trace ? this.#trace(tool, exchange, run) : run());
     } catch (error) {
       outcome = asHttpError(error).code;
-      if (error instanceof ScopeError) exchange.refusal = error;
+      if (error instanceof ScopeError || error instanceof HttpError) exchange.refusal = error;
       throw error;
     } finally {
-      const hasChanged = outcome === "ok" && known?.effect !== "read";
+      this.#count(user, -1);
+      const hasChanged = known?.effect !== "read" && MAY_HAVE_CHANGED.includes(outcome);
       this.audit.add({
         request_id: exchange.id,
-        user: exchange.caller.userId,
+        user,
         address: exchange.request.socket.remoteAddress,
         route: exchange.route?.path,
         tool,
@@ -82,6 +99,13 @@ export class Calls {
         arguments: hasChanged ? cutText(this.#secrets.hide(JSON.stringify(args ?? {})), LONGEST_ARGUMENTS) : undefined,
       });
     }
+  }
+
+  #count(user: string, change: number): number {
+    const count = (this.#inProgress.get(user) ?? 0) + change;
+    if (count > 0) this.#inProgress.set(user, count);
+    else this.#inProgress.delete(user);
+    return count;
   }
 
   /** The token is checked as a call arrives, so a long call survives its expiry. */
@@ -93,8 +117,10 @@ export class Calls {
   ): Promise<Result> {
     if (exchange.identity?.renew) await exchange.identity.renew();
     const tools = this.shared.as(exchange.caller);
+    const offered = tools.tools.find((tool) => tool.name === name);
+    if (offered && makesAttempts(offered)) return this.#attempts.run(() => door(tools), options?.signal);
     const seconds = this.delays.get(name);
-    if (seconds && tools.tools.some((tool) => tool.name === name)) {
+    if (offered && seconds) {
       await sleep(seconds * 1000, undefined, { signal: options?.signal }).catch(() => {
         throw new ToolError("cancelled", "The call was cancelled.");
       });

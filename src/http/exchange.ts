@@ -6,6 +6,7 @@ import type { Caller } from "../registry/tool.js";
 import { isRecord, JsonText, MAX_DEPTH, nestsTooDeep } from "../rpc.js";
 import type { Identity } from "./auth/identity.js";
 import { hasBody, readBody, requireType } from "./body.js";
+import { dropIfUnread } from "./connection.js";
 import { type Headers, HttpError } from "./errors.js";
 import { EventStream } from "./events.js";
 import type { Route } from "./route.js";
@@ -15,6 +16,7 @@ const MAX_ANONYMOUS_BYTES = 64 * 1024;
 
 export interface ExchangeHost {
   readonly maxBodyBytes: number;
+  readonly sendSeconds: number;
   baseOf(request: IncomingMessage): string;
   toolsFor(exchange: Exchange): Dispatcher;
 }
@@ -27,9 +29,9 @@ export class Exchange {
   params: Record<string, string> = {};
   /** Set before the handler runs, unless the route is open: its handler may then set it. */
   identity: Identity | undefined;
-  /** The last tool that it called, and the last call that lacked a scope. */
+  /** The last tool that it called, and the last call that lacked a scope or was not let in. */
   tool: string | undefined;
-  refusal: ScopeError | undefined;
+  refusal: ScopeError | HttpError | undefined;
   readonly #search: string;
   #tools: Dispatcher | undefined;
   #controller: AbortController | undefined;
@@ -41,7 +43,8 @@ export class Exchange {
     readonly id: string,
     private readonly host: ExchangeHost,
   ) {
-    const url = request.url ?? "/";
+    // A proxy may send the whole address (RFC 9112 §3.2.2).
+    const url = (request.url ?? "/").replace(/^https?:\/\/[^/?]*\/?/i, "/");
     const mark = url.indexOf("?");
     this.path = mark === -1 ? url : url.slice(0, mark);
     this.#search = mark === -1 ? "" : url.slice(mark);
@@ -149,6 +152,7 @@ export class Exchange {
 
   /** The stream ends when the handler does. */
   events(): EventStream {
+    dropIfUnread(this.response, this.host.sendSeconds);
     return new EventStream(this.response, this.headers);
   }
 }

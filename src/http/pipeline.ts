@@ -7,11 +7,12 @@ import type { SharedDispatcher } from "../registry/dispatcher.js";
 import { ScopeError } from "../registry/errors.js";
 import type { Access } from "./auth/identity.js";
 import type { Calls } from "./calls.js";
+import { dropIfUnread, takeConnection } from "./connection.js";
 import { asHttpError, HttpError } from "./errors.js";
 import { Exchange, type ExchangeHost } from "./exchange.js";
 import type { Log } from "./log.js";
 import { answerPreflight, OriginGuard } from "./origin.js";
-import type { Router } from "./router.js";
+import { decoded, type Router } from "./router.js";
 import type { HttpSettings } from "./settings.js";
 
 /** What a set of routes is made from. */
@@ -43,27 +44,29 @@ export class Pipeline {
     this.#guard = new OriginGuard(settings, access.loopbackOnly);
     this.#host = {
       maxBodyBytes: settings.maxBodyBytes,
+      sendSeconds: settings.sendSeconds,
       baseOf: (request) => this.#guard.baseOf(request),
       toolsFor: (exchange) => calls.toolsFor(exchange),
     };
   }
 
-  /** Never rejects. `next` gets the requests whose path is none of ours. */
+  /** Rejects only if `next` throws, which gets the requests that no route takes. */
   async handle(request: IncomingMessage, response: ServerResponse, next?: () => void): Promise<void> {
     const started = performance.now();
     const exchange = new Exchange(request, response, `${this.#prefix}-${++this.#count}`, this.#host);
+    const isPreflight = request.method === "OPTIONS" && "access-control-request-method" in request.headers;
+    const method = isPreflight ? exchange.header("access-control-request-method")! : request.method!;
+    const match = this.router.find(method, exchange.path);
+    if (!match && next) return next();
     let failure: HttpError | undefined;
     try {
-      const isPreflight = request.method === "OPTIONS" && "access-control-request-method" in request.headers;
-      const method = isPreflight ? exchange.header("access-control-request-method")! : request.method!;
-      const match = this.router.find(method, exchange.path);
-      if (!match && next) return next();
+      if (response.socket === null) await takeConnection(request, response);
       this.#inFlight.add(exchange);
       exchange.headers["x-request-id"] = exchange.id;
       this.#guard.check(exchange);
-      if (!match) throw this.router.notFound(exchange.path);
+      if (!match) throw this.router.refusal(method, exchange.path);
       exchange.route = match.route;
-      exchange.params = match.params;
+      exchange.params = decoded(match.params);
       if (isPreflight) answerPreflight(exchange);
       else await this.#answer(exchange);
     } catch (error) {
@@ -72,6 +75,11 @@ export class Pipeline {
     }
     if (!response.writableEnded) response.end();
     this.#record(exchange, failure, started);
+    // A long reply is in flight until it has left, or a shutdown would cut it short.
+    if (!response.writableFinished && !response.destroyed && !request.socket.destroyed) {
+      dropIfUnread(response, this.services.settings.sendSeconds);
+      await new Promise((resolve) => response.once("close", resolve));
+    }
     this.#inFlight.delete(exchange);
     if (this.#inFlight.size === 0) this.#onIdle?.();
   }

@@ -4,6 +4,7 @@ import type { Route } from "./route.js";
 
 export interface Match {
   route: Route;
+  /** As they are written in the path. */
   params: Record<string, string>;
 }
 
@@ -11,11 +12,14 @@ function paramsOf(template: string[], segments: string[]): Match["params"] | und
   const fits = (part: string, index: number): boolean =>
     part.startsWith("{") ? segments[index] !== "" : part === segments[index];
   if (template.length !== segments.length || !template.every(fits)) return undefined;
+  return Object.fromEntries(
+    template.flatMap((part, index) => (part.startsWith("{") ? [[part.slice(1, -1), segments[index]!]] : [])),
+  );
+}
+
+export function decoded(params: Match["params"]): Match["params"] {
   try {
-    const named = template.flatMap((part, index) =>
-      part.startsWith("{") ? [[part.slice(1, -1), decodeURIComponent(segments[index]!)]] : [],
-    );
-    return Object.fromEntries(named);
+    return Object.fromEntries(Object.entries(params).map(([name, value]) => [name, decodeURIComponent(value)]));
   } catch {
     throw new HttpError(400, "bad_path", "The path has a % that starts no valid escape. Write a percent sign as %25.");
   }
@@ -36,25 +40,26 @@ export class Router {
     }
   }
 
-  /** Undefined if no route has this path. */
+  /** Undefined if no route takes this method at this path. */
   find(given: string, path: string): Match | undefined {
     const method = given === "HEAD" ? "GET" : given;
-    const fixed = this.#fixed.get(`${method} ${path}`);
-    if (fixed) return fixed;
+    return this.#fixed.get(`${method} ${path}`) ?? this.#at(path).find(({ route }) => route.method === method);
+  }
+
+  /** Why `find` found nothing. */
+  refusal(method: string, path: string): HttpError {
+    const allow = [...new Set(this.#at(path).map(({ route }) => route.method))].join(", ");
+    if (allow) return new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${method}.`, { allow });
+    const hint = didYouMean(path, new Set(this.routes.filter(({ doc }) => doc).map((route) => route.path)));
+    return new HttpError(404, "not_found", `There is no such path.${hint} /docs lists them all.`);
+  }
+
+  #at(path: string): Match[] {
     const segments = path.replace(/(?<=.)\/$/, "").split("/");
     const matches = this.#templates.flatMap(([route, template]) => {
       const params = paramsOf(template, segments);
       return params ? [{ route, params }] : [];
     });
-    const match = matches.find(({ route }) => route.method === method);
-    if (match) return match;
-    if (matches.length === 0) return this.fallback ? this.find(given, this.fallback) : undefined;
-    const allow = [...new Set(matches.map(({ route }) => route.method))].join(", ");
-    throw new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${given}.`, { allow });
-  }
-
-  notFound(path: string): HttpError {
-    const hint = didYouMean(path, new Set(this.routes.filter(({ doc }) => doc).map((route) => route.path)));
-    return new HttpError(404, "not_found", `There is no such path.${hint} /docs lists them all.`);
+    return matches.length === 0 && this.fallback ? this.#at(this.fallback) : matches;
   }
 }

@@ -17,6 +17,15 @@ const health: Route = {
   handle: () => ({ status: "ok" }),
 };
 
+/** Anyone may ask for these, and making one takes the time of hundreds of calls. */
+function rememberingLast(make: (base: string) => string): (base: string) => string {
+  let last: { base: string; text: string } | undefined;
+  return (base) => {
+    if (last?.base !== base) last = { base, text: make(base) };
+    return last.text;
+  };
+}
+
 export function allRoutes(services: Services): Route[] {
   const routes = [
     health,
@@ -29,19 +38,21 @@ export function allRoutes(services: Services): Route[] {
   ];
   const documented = routes.filter((route): route is DocumentedRoute => route.doc !== undefined);
   const securitySchemes = (base: string): Record<string, object> => services.access.securitySchemes(base);
+  const documentAt = rememberingLast((base) => JSON.stringify(openApi(documented, base, securitySchemes(base))));
+  const pageAt = rememberingLast((base) => docsPage(documented, base, securitySchemes(base)));
   return [
     ...routes,
     {
       method: "GET",
       path: "/openapi.json",
       open: true,
-      handle: ({ base }) => openApi(documented, base, securitySchemes(base)),
+      handle: (exchange) => exchange.send(200, documentAt(exchange.base)),
     },
     {
       method: "GET",
       path: "/docs",
       open: true,
-      handle: (exchange) => exchange.sendPage(200, docsPage(documented, exchange.base, securitySchemes(exchange.base))),
+      handle: (exchange) => exchange.sendPage(200, pageAt(exchange.base)),
     },
   ];
 }

@@ -18,6 +18,9 @@ export interface HttpSettings {
   origins: string[];
   maxBodyBytes: number;
   maxConnections: number;
+  /** In progress, for one user. */
+  maxCalls: number;
+  sendSeconds: number;
   shutdownSeconds: number;
 }
 
@@ -40,6 +43,8 @@ export function readSettings(env: Environment): HttpSettings {
     origins: url ? [url.origin, ...origins] : origins,
     maxBodyBytes: countSetting(env, "ASSETWRIGHT_MAX_BODY_BYTES", 1024) ?? 4 * 2 ** 20,
     maxConnections: countSetting(env, "ASSETWRIGHT_MAX_CONNECTIONS", 1) ?? 1024,
+    maxCalls: countSetting(env, "ASSETWRIGHT_MAX_CALLS_PER_USER", 1) ?? 1024,
+    sendSeconds: secondsSetting(env, "ASSETWRIGHT_SEND_SECONDS") ?? 60,
     shutdownSeconds: secondsSetting(env, "ASSETWRIGHT_SHUTDOWN_SECONDS") ?? 30,
   };
 }

@@ -1,6 +1,8 @@
 /** One POST to the MCP endpoint. Its reply is JSON, and becomes an event stream if there is progress to tell. */
+import { HttpError } from "../http/errors.js";
 import type { EventStream } from "../http/events.js";
 import type { Exchange } from "../http/exchange.js";
+import { messageOf } from "../registry/errors.js";
 import {
   METHOD_NOT_FOUND,
   type Params,
@@ -12,13 +14,15 @@ import {
 } from "../rpc.js";
 import type { Extras } from "./extras.js";
 import { revisionInHeaders } from "./http-headers.js";
-import { MISSING_CAPABILITY, type Revision, STATELESS } from "./revisions.js";
+import { MISSING_CAPABILITY, REVISIONS, type Revision, STATELESS } from "./revisions.js";
 import { McpSession, obeyNotification } from "./session.js";
 
 /** The specification's reading of a request that names no revision. */
 const FIRST_OVER_HTTP = "2025-03-26";
 /** A call that is silent for this long gets a stream, whose comments keep proxies from giving up on it. */
 const SILENCE_MS = 15_000;
+/** From the range that JSON-RPC leaves to servers. */
+const RATE_LIMITED = -32000;
 
 export interface PostSetup {
   extras: Extras;
@@ -26,6 +30,8 @@ export interface PostSetup {
   revision: Revision | undefined;
   /** Cancels a call that came in another POST. */
   cancel(id: RequestId): void;
+  /** Counts one more request against the caller's rate, or throws. */
+  count(): void;
   /** The id of a new session. */
   begin(revision: Revision): string;
 }
@@ -46,7 +52,12 @@ export class McpPost implements RpcService {
     const timer = setTimeout(() => this.#openStream(), SILENCE_MS);
     const response = await new RpcPeer(this, (json) => this.#openStream()?.send("message", json)).receive(text);
     clearTimeout(timer);
-    if (this.calls.length === 0) this.#status = response === undefined ? 202 : 400;
+    if (this.calls.length > 0) return response;
+    const version = this.exchange.header("mcp-protocol-version") ?? FIRST_OVER_HTTP;
+    if (!REVISIONS.some((known) => known === version)) {
+      throw new HttpError(400, "wrong_version", `MCP-Protocol-Version must be one of ${REVISIONS.join(", ")}.`);
+    }
+    this.#status = response === undefined ? 202 : 400;
     return response;
   }
 
@@ -59,7 +70,7 @@ export class McpPost implements RpcService {
 
   request(method: string, params: Params, call: RpcCall): unknown {
     const { exchange, setup } = this;
-    this.calls.push(call);
+    if (this.calls.push(call) > 1) this.#countBatched();
     let revision: Revision | undefined;
     try {
       revision = revisionInHeaders((name) => exchange.header(name), method, params);
@@ -80,6 +91,15 @@ export class McpPost implements RpcService {
 
   acceptsBatches(): boolean {
     return (this.exchange.header("mcp-protocol-version") ?? this.setup.revision ?? FIRST_OVER_HTTP) === FIRST_OVER_HTTP;
+  }
+
+  /** The POST was counted once, and a batch is no way round the rate limit. */
+  #countBatched(): void {
+    try {
+      this.setup.count();
+    } catch (error) {
+      throw new RpcError(RATE_LIMITED, messageOf(error));
+    }
   }
 
   /** Only in this revision does a dropped connection cancel, and a refused request change the status. */

@@ -3,6 +3,7 @@ import { HttpError } from "../http/errors.js";
 import type { Exchange } from "../http/exchange.js";
 import type { Services } from "../http/pipeline.js";
 import type { Route, RouteDoc } from "../http/route.js";
+import { ScopeError } from "../registry/errors.js";
 import type { RequestId } from "../rpc.js";
 import { McpPost } from "./http-post.js";
 import { SessionIds } from "./http-sessions.js";
@@ -48,14 +49,17 @@ export function mcpRoutes({ access, extras }: Services): Route[] {
       extras,
       revision: revisionOf(exchange),
       cancel: (id) => cancel(exchange, id),
+      count: () => access.count(exchange.caller.userId),
       begin: (revision) => sessions.create(revision, exchange.caller.userId),
     });
     inFlight.add(post);
     const response = await post.answer().finally(() => inFlight.delete(post));
+    const refusal = post.calls.length === 1 ? exchange.refusal : undefined;
+    if (refusal instanceof HttpError && !exchange.response.headersSent) throw refusal;
     // A client with a token of its own can ask for more scopes. One that handed its tokens over can only tell its user.
-    const canStepUp = exchange.header("x-session-id") === undefined && post.calls.length === 1;
-    if (!exchange.refusal || !canStepUp) return post.reply(response);
-    Object.assign(exchange.headers, access.challenge(exchange, exchange.refusal.scope));
+    const canStepUp = exchange.header("x-session-id") === undefined;
+    if (!(refusal instanceof ScopeError) || !canStepUp) return post.reply(response);
+    Object.assign(exchange.headers, access.challenge(exchange, refusal.scope));
     post.reply(response, 403);
   }
 

@@ -2,7 +2,7 @@
 import { type Environment, variable } from "../../registry/environment.js";
 import { SCOPES, type Scope } from "../../registry/tool.js";
 import type { Log } from "../log.js";
-import { listOf } from "../settings.js";
+import { listOf, readSettings } from "../settings.js";
 import { ApiKeys } from "./api-keys.js";
 import { DemoIssuer } from "./demo/issuer.js";
 import { demoRoutes } from "./demo/routes.js";
@@ -67,6 +67,7 @@ export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOption
   const resource = new ProtectedResource(
     issuer,
     loginScopes.filter((scope) => !OPENID_SCOPES.includes(scope)),
+    readSettings(env).publicUrl,
   );
   const requests = new RateLimit(count(env, "RATE_LIMIT_PER_MIN", 0) ?? (isOpen ? 0 : 10_000), "requests");
   const failures = new RateLimit(count(env, "FAILED_SIGN_INS_PER_MIN", 0) ?? 100, "failed sign-ins from one address");
@@ -88,6 +89,7 @@ export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOption
     securitySchemes: (base) => securitySchemes(issuer, keys !== undefined, base),
     identify: (exchange) => gate.identify(exchange),
     identifyWith: (exchange, body) => gate.identifyWith(exchange, body),
+    count: (userId) => gate.count(userId),
     challenge: (exchange, scope) => (isOpen ? {} : resource.forbidden(exchange, scope)),
     close: async () => sessions.close(),
   };

@@ -3,10 +3,11 @@ import type { Exchange } from "../exchange.js";
 
 type Cookie = "session" | "login";
 
-/** Servers on one host share their cookies, so the port is in the name. */
+/** Servers on one host share their cookies, so the port and the path prefix are in the name. */
 function nameOf(base: string, cookie: Cookie): string {
-  const { protocol, port } = new URL(base);
-  return `${protocol === "https:" ? "__Host-" : ""}assetwright_${cookie}${port && `_${port}`}`;
+  const { protocol, port, pathname } = new URL(base);
+  const prefix = pathname === "/" ? "" : `_${encodeURIComponent(pathname.slice(1))}`;
+  return `${protocol === "https:" ? "__Host-" : ""}assetwright_${cookie}${port && `_${port}`}${prefix}`;
 }
 
 export function readCookie(exchange: Exchange, cookie: Cookie): string | undefined {

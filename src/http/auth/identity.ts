@@ -26,6 +26,8 @@ export interface Access {
    * knows it again when the same tokens come with a later request.
    */
   identifyWith(exchange: Exchange, body: Record<string, unknown>): Promise<Identity>;
+  /** Counts one more request against the user's rate. Refuses with a 429. */
+  count(userId: string): void;
   /** The headers of a 403 for want of this scope. */
   challenge(exchange: Exchange, scope: string): Headers;
   close(): Promise<void>;

@@ -26,16 +26,20 @@ export class ProtectedResource {
     private readonly issuer: Issuer | undefined,
     /** What a client should ask the issuer for. */
     private readonly scopes: readonly string[],
+    private readonly publicUrl: string | undefined,
   ) {}
 
   get routes(): Route[] {
     const { issuer, scopes } = this;
     if (!issuer) return [];
-    return RESOURCE_PATHS.map((path) => ({
+    // A client that has seen no challenge looks at the host's root, with the proxy's prefix after it (RFC 9728 §3.1).
+    const prefixes = new Set(["", this.publicUrl?.replace(/^\w+:\/\/[^/]*/, "") ?? ""]);
+    const places = [...prefixes].flatMap((prefix) => RESOURCE_PATHS.map((path) => [prefix, path]));
+    return places.map(([prefix, path]) => ({
       method: "GET",
-      path: METADATA + path,
+      path: METADATA + prefix + path,
       open: true,
-      ...(path === "" && { doc }),
+      ...(!prefix && !path && { doc }),
       handle: ({ base }) => ({
         resource: base + path,
         resource_name: "assetwright",

@@ -30,6 +30,7 @@ async function streamRun({ shared, closing }: Services, exchange: Exchange): Pro
   const watch = await RunWatch.open(shared.keeper, run_id);
   const stream = exchange.events();
   const { response, signal } = exchange;
+  if (exchange.request.method === "HEAD") return;
   let steps = 0;
 
   async function sendNews(): Promise<void> {
