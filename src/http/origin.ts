@@ -14,7 +14,7 @@ export function isLoopback(name: string): boolean {
 /** The name and the port, or nothing for what is no host. */
 function partsOf(host: string): [name?: string, port?: string] {
   const [, name, port] = /^([\w.-]+|\[[\da-f:.]+\])(?::(\d+))?$/.exec(host.toLowerCase()) ?? [];
-  return Number(port) > 65535 ? [] : [name, port];
+  return name && URL.canParse(`http://${host}`) ? [name, port] : [];
 }
 
 export class OriginGuard {
@@ -39,7 +39,7 @@ export class OriginGuard {
     const [name, port] = partsOf(host);
     const { hosts, origins } = this.settings;
     // Beyond loopback every caller must prove who they are, so a page that rebinds a name to us gains nothing.
-    const takesAny = !isLocal && hosts.length === 0 && URL.canParse(`http://${host}`);
+    const takesAny = !isLocal && hosts.length === 0;
     // An address cannot be rebound, and it is what a load balancer's health check sends.
     const isOurAddress = name?.replace(/[[\]]/g, "") === socket.localAddress?.replace(/^::ffff:/, "");
     if (!name || !(isLoopback(name) || hosts.includes(name) || takesAny || isOurAddress)) {

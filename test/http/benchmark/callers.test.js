@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { clientOf, heldProvider, MODEL, serve } from "./fixtures.js";
+import { clientOf, heldProvider, MODEL, serve, until } from "./fixtures.js";
 
 const KEYS = {
   ada: ["ada-0123456789abcdefghij", "hpc_user"],
@@ -39,6 +39,9 @@ test("runs are the team's, jobs are their caller's, and a viewer has neither", a
     assert.deepEqual(await other.get("/v1/jobs"), { count: 0, jobs: [] });
   }
   assert.equal((await ben.post("/v1/runs", { task_id: "cost" })).status, "completed");
+  const head = { method: "HEAD", headers: { "x-api-key": KEYS.ben[0] } };
+  const { headers } = await fetch(`${server.url}/v1/runs/${run_id}/events`, head);
+  await until(() => server.lines.some((line) => line.includes(`"${headers.get("x-request-id")}"`)));
   const take = await ben.follow(run_id);
   assert.equal((await take(2))[1].step.tool_call.tool_name, "capital_get_asset");
   assert.deepEqual(
