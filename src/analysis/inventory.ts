@@ -1,16 +1,19 @@
 /** The workspace's assets under one set of assumptions: how to name them, find them and choose among them. */
 import { type Day, dayOfIso } from "../domain/calendar.js";
+import { positions, those } from "../domain/ordering.js";
 import { type Asset, existsOn, inServiceOn } from "../domain/risk/asset.js";
 import type { Assumptions } from "../domain/risk/assumptions.js";
 import { type Valuation, valuer } from "../domain/risk/valuation.js";
-import { didYouMean, quote, ToolError } from "../registry/errors.js";
+import { quote, ToolError } from "../registry/errors.js";
 import type { ToolContext } from "../registry/tool.js";
 import { counted } from "../views/text.js";
 import { resolveAssumptions } from "../workspace/assumptions.js";
+import { Memo } from "../workspace/memo.js";
 import type { GivenAssumptions, Where } from "../workspace/settings-schema.js";
 import { compileWhere, explainNoMatch, type Fields } from "../workspace/where.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { assetFields } from "./asset-fields.js";
+import { findByName } from "./find-by-name.js";
 import type { Label } from "./results.js";
 
 export interface Choice {
@@ -26,7 +29,11 @@ export interface Selection {
 }
 
 const UNKNOWN = "unknown";
-const MOST_OFFERED = 10;
+/** Each keeps a fit and some 80 bytes an asset. */
+const WHAT_IFS_KEPT = 2;
+
+/** Where an asset stands on `as_of`. Each implies those before it. */
+const STANDING = { unchecked: 0, future: 1, existing: 2, in_service: 3 };
 
 export class Inventory {
   readonly assumptions: Assumptions;
@@ -34,6 +41,9 @@ export class Inventory {
   /** Ours first, then the files' own columns. */
   readonly fields: Fields;
   readonly valuationOf: (asset: Asset) => Valuation;
+  /** What lasts as long as it does, such as the fit. The keys must be few. */
+  readonly kept = new Memo(Infinity);
+  readonly #standings: Uint8Array;
 
   constructor(
     readonly workspace: Workspace,
@@ -44,6 +54,7 @@ export class Inventory {
     this.assumptions = resolveAssumptions([...workspace.assumptions, whatIf]);
     this.asOf = dayOfIso(this.assumptions.as_of);
     this.valuationOf = valuer(this.assumptions);
+    this.#standings = workspace.memo.get(`standings ${this.asOf}`, () => new Uint8Array(workspace.register.count));
     const ours = assetFields(this);
     this.fields = new Map([...ours, ...[...workspace.register.ownFields].filter(([header]) => !ours.has(header))]);
   }
@@ -54,18 +65,32 @@ export class Inventory {
   }
 
   failuresOnRecord(index: number): readonly Day[] {
-    return this.workspace.fleet.failureDays(index).filter((day) => day <= this.asOf);
+    const days = this.workspace.fleet.failureDays(index);
+    return days.length === 0 || days.at(-1)! <= this.asOf ? days : days.filter((day) => day <= this.asOf);
   }
 
   label(index: number): Label {
-    const { register, borrowedLocation } = this.workspace;
-    const place = register.text("location", index) ?? borrowedLocation(index);
-    const [lat, lon] = [register.number("lat", index), register.number("lon", index)];
     return {
-      asset_id: register.ids[index]!,
-      name: register.text("name", index) ?? this.#description(index, place),
-      location: place ?? (lat === undefined || lon === undefined ? UNKNOWN : `${lat}, ${lon}`),
+      asset_id: this.workspace.register.ids[index]!,
+      name: this.nameOf(index),
+      location: this.locationOf(index),
     };
+  }
+
+  nameOf(index: number): string {
+    return this.workspace.register.text("name", index) ?? this.#description(index, this.#placeOf(index));
+  }
+
+  locationOf(index: number): string {
+    const { register } = this.workspace;
+    const place = this.#placeOf(index);
+    if (place !== undefined) return place;
+    const [lat, lon] = [register.number("lat", index), register.number("lon", index)];
+    return lat === undefined || lon === undefined ? UNKNOWN : `${lat}, ${lon}`;
+  }
+
+  #placeOf(index: number): string | undefined {
+    return this.workspace.register.text("location", index) ?? this.workspace.borrowedLocation(index);
   }
 
   /** For an asset that the files don't name: "150 mm CI water main on Oak St". */
@@ -86,66 +111,25 @@ export class Inventory {
 
   /** By id, name or serial number. */
   find(reference: string): number {
-    const { register } = this.workspace;
     this.#requireAssets();
-    const byId = register.withId(reference.trim());
-    if (byId !== undefined) return byId;
-
-    const named = register.named(reference);
-    const names = (): string[] => register.ids.map((_, index) => this.label(index).name);
-    const lower = reference.trim().toLowerCase();
-    const isPhrase = lower.includes(" ");
-    const matches =
-      named.length > 0 || !isPhrase
-        ? named
-        : names().flatMap((name, index) => (name.toLowerCase() === lower ? index : []));
-    if (matches.length === 1) return matches[0]!;
-    if (matches.length > 1) {
-      const ids = matches.slice(0, 10).map((index) => `${quote(register.ids[index])} (${this.label(index).location})`);
-      throw new ToolError(
-        "not_found",
-        `${quote(reference)} is ambiguous: it names ${counted(matches.length, "asset")}. Give one id, such as ${ids.join(", ")}.`,
-      );
-    }
-    const hint =
-      this.#withWords(reference) ||
-      didYouMean(reference, register.ids) ||
-      didYouMean(reference, new Set(register.texts.name));
-    throw new ToolError("not_found", `There is no asset ${quote(reference)}.${hint} capital_get_assets lists them.`);
-  }
-
-  /** Offers the assets whose name and location hold every word, as "Radnor T1-B" does. A part is too little to act on. */
-  #withWords(reference: string): string {
-    const { register } = this.workspace;
-    const wordsIn = (text: string): string[] => text.toLowerCase().match(/[^\s,]+/g) ?? [];
-    const wanted = [...new Set(wordsIn(reference))];
-    if (!/\p{L}/u.test(reference)) return "";
-    const matches: Label[] = [];
-    for (let index = 0; index < register.count && matches.length <= MOST_OFFERED; index++) {
-      const label = this.label(index);
-      const words = wordsIn(`${label.name} ${label.location}`);
-      if (wanted.every((word) => words.includes(word))) matches.push(label);
-    }
-    const offered = matches.slice(0, MOST_OFFERED).map(({ asset_id, name }) => `${quote(asset_id)} (${quote(name)})`);
-    const more = matches.length > MOST_OFFERED ? " and more" : "";
-    return matches.length > 0 ? ` Those words are in: ${offered.join(", ")}${more}.` : "";
+    return this.workspace.register.withId(reference.trim()) ?? findByName(this, reference);
   }
 
   /** Assets installed after `as_of` don't exist yet. Those out of service count only in a list of assets. */
   select({ asset_ids: given, where = {} }: Choice, state: "existing" | "in_service", fields = this.fields): Selection {
-    const { fleet, register } = this.workspace;
+    const { register, checkpoint } = this.workspace;
     this.#requireAssets();
     const ids = given ?? [];
     const named =
       ids.length > 0
         ? Int32Array.from(new Set(ids.map((id) => this.find(id)))).sort()
-        : new Int32Array(register.count).map((_, index) => index);
-    const matching = Object.keys(where).length > 0 ? named.filter(compileWhere(fields, where)) : named;
-    const counts = state === "existing" ? existsOn : inServiceOn;
+        : this.kept.get("every asset", () => positions(register.count));
+    const matching = Object.keys(where).length > 0 ? those(named, compileWhere(fields, where), checkpoint) : named;
+    const least = STANDING[state];
     const absent: number[] = [];
-    const assets = matching.filter((index) => counts(fleet.asset(index), this.asOf) || !absent.push(index));
+    const assets = those(matching, (index) => this.#standingOf(index) >= least || !absent.push(index), checkpoint);
 
-    const notes = matching.length === 0 ? [explainNoMatch(fields, where, named)] : [];
+    const notes = matching.length === 0 ? [explainNoMatch(fields, where, named, checkpoint)] : [];
     if (given?.length === 0) notes.push("asset_ids is empty, which is read as no limit on the assets.");
     if (absent.length > 0) {
       const examples = absent.slice(0, ids.length > 0 ? 20 : 3).map((index) => quote(register.ids[index]));
@@ -155,6 +139,15 @@ export class Inventory {
       );
     }
     return { assets, notes };
+  }
+
+  #standingOf(index: number): number {
+    if (this.#standings[index] === STANDING.unchecked) {
+      const asset = this.workspace.fleet.asset(index);
+      const outOfService = existsOn(asset, this.asOf) ? STANDING.existing : STANDING.future;
+      this.#standings[index] = inServiceOn(asset, this.asOf) ? STANDING.in_service : outOfService;
+    }
+    return this.#standings[index]!;
   }
 
   #requireAssets(): void {
@@ -167,8 +160,15 @@ export class Inventory {
 }
 
 export function inventoryOf(workspace: Workspace, whatIf: GivenAssumptions = {}): Inventory {
-  const key = JSON.stringify(whatIf);
-  return workspace.memo.get(`inventory ${key}`, () => new Inventory(workspace, key, whatIf));
+  const open = (given: GivenAssumptions) => () => new Inventory(workspace, JSON.stringify(given), given);
+  // Questions about a saved plan restate its date and currency, which are often still the workspace's.
+  const changes = { ...whatIf };
+  for (const name of ["as_of", "currency"] as const) {
+    if (changes[name] === workspace.assumptions.findLast((layer) => layer[name])![name]) delete changes[name];
+  }
+  const key = JSON.stringify(changes);
+  if (key === "{}") return workspace.kept.get("inventory", open({}));
+  return workspace.kept.get("what-ifs", () => new Memo(WHAT_IFS_KEPT)).get(key, open(changes));
 }
 
 export async function openInventory(context: ToolContext, whatIf?: GivenAssumptions): Promise<Inventory> {

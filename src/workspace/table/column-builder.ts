@@ -1,6 +1,8 @@
 /** Gathers one column's cells from a file's records, and finds its distinct values. */
 import { Column, type Contents } from "./column.js";
-import type { Records } from "./records.js";
+import { Lexicon } from "./lexicon.js";
+import { PackedNumbers, PackedTexts } from "./packed.js";
+import type { Records, Spans } from "./records.js";
 
 /** Past this many distinct values a column is an id or a measurement, and looking each one up is wasted work. */
 const MAX_LOOKUP = 50_000;
@@ -16,70 +18,107 @@ export function tidied(cell: string, missing: readonly string[]): string {
   return trimmed.startsWith('="') && trimmed.endsWith('"') ? trimmed.slice(2, -1) : trimmed;
 }
 
+/** Whether a column whose `row` has just brought it a new value, the one with this code, has proved not to be repetitive. */
+function isVaried(code: number, row: number): boolean {
+  return code > EARLY_LOOKUP && code / row > (code > MAX_LOOKUP ? 0.5 : 0.99);
+}
+
 /** A piece of a file, and which of its records are rows of the table. */
 export interface Block {
   records: Records;
   rows: Int32Array;
 }
 
+/** Any blocks that are not `kept()` must come last. */
+export function addBlocks(columns: readonly ColumnBuilder[], blocks: readonly Block[]): void {
+  const most = blocks.reduce((rows, block) => Math.max(rows, block.rows.length), 0);
+  const cells: Spans = { characters: new Uint16Array(0), from: new Int32Array(most), to: new Int32Array(most) };
+  const places = new Int32Array(most);
+  for (const { records, rows } of blocks) {
+    const numbers = places.subarray(0, rows.length);
+    for (const column of columns) {
+      records.spanColumn(rows, column.index, cells);
+      column.add(cells, numbers);
+    }
+  }
+}
+
+/** No cell becomes a string until its column is used. */
 export class ColumnBuilder {
-  readonly #values: string[] = [];
-  readonly #lookup = new Map<string, number>();
-  #isRepetitive = true;
-  #codes = new Uint32Array(0);
-  #rows = 0;
-  #previous: string | undefined;
-  #previousCode = 0;
+  /** The rows from the first, for as long as the column proves repetitive. */
+  readonly #distinct = new Lexicon();
+  readonly #codes = new PackedNumbers();
+  /** The rows after those. */
+  #rest: PackedTexts | undefined;
 
   constructor(
-    private readonly index: number,
+    readonly index: number,
     private readonly missing: readonly string[],
   ) {}
 
-  add(blocks: readonly Block[]): void {
-    const needed = blocks.reduce((sum, { rows }) => sum + rows.length, this.#rows);
-    if (needed > this.#codes.length) {
-      const grown = new Uint32Array(Math.max(needed, this.#rows * 2));
-      grown.set(this.#codes);
-      this.#codes = grown;
+  /** `numbers` has a place for each of the cells, to work in. */
+  add(cells: Spans, numbers: Int32Array): void {
+    let row = 0;
+    if (!this.#rest) this.#distinct.hashAll(cells, numbers);
+    while (!this.#rest) {
+      row = this.#distinct.numberKnown(cells, row, numbers);
+      if (row === numbers.length) break;
+      const known = this.#distinct.size;
+      const code = this.#distinct.number(cells.characters, cells.from[row]!, cells.to[row]!);
+      if (code === known && isVaried(code, this.#codes.length + row)) this.#rest = new PackedTexts();
+      numbers[row++] = code;
     }
-    for (const block of blocks) this.#addBlock(block);
+    this.#codes.pushAll(row === numbers.length ? numbers : numbers.subarray(0, row));
+    this.#rest?.pushAll(cells, row, numbers);
   }
 
-  #addBlock({ records, rows }: Block): void {
-    for (let row = 0; row < rows.length; row++) {
-      const cell = records.cell(rows[row]!, this.index);
-      if (cell !== this.#previous) {
-        this.#previous = cell;
-        this.#previousCode = (this.#isRepetitive ? this.#lookup.get(cell) : undefined) ?? this.#remember(cell);
-      }
-      this.#codes[this.#rows++] = this.#previousCode;
-    }
-  }
-
-  #remember(cell: string): number {
-    const code = this.#values.push(tidied(cell, this.missing)) - 1;
-    if (!this.#isRepetitive) return code;
-    this.#lookup.set(cell, code);
-    const distinctShare = code / this.#rows;
-    this.#isRepetitive = code <= (distinctShare > 0.99 ? EARLY_LOOKUP : MAX_LOOKUP) || distinctShare <= 0.5;
-    return code;
-  }
-
-  /** The `held` blocks are added only if the column is ever used. */
+  /** Either every block has been added, or all are `held`. */
   finish(header: string, held: readonly Block[]): Column {
-    if (held.length === 0) {
-      const { values, codes } = this.#contents();
-      return new Column(header, values, codes);
+    if (held.length > 0) return Column.deferred(header, { build: () => this.#contentsOf(held) });
+    this.#rest?.close();
+    return Column.deferred(header, { build: () => this.#contents(), peek: (row) => this.#cellAt(row) });
+  }
+
+  /** The same as packing would give. A Map needs no compiling, and so is quicker for a small table. */
+  #contentsOf(held: readonly Block[]): Contents {
+    const values: string[] = [];
+    const codes = new Uint32Array(held.reduce((count, { rows }) => count + rows.length, 0));
+    let lookup: Map<string, number> | undefined = new Map();
+    let previous: string | undefined;
+    let row = 0;
+    for (const { records, rows } of held) {
+      for (let nth = 0; nth < rows.length; nth++, row++) {
+        const cell = records.cell(rows[nth]!, this.index);
+        let code: number | undefined = cell === previous ? codes[row - 1] : lookup?.get(cell);
+        if (code === undefined) {
+          code = values.push(tidied(cell, this.missing)) - 1;
+          lookup = isVaried(code, row) ? undefined : lookup?.set(cell, code);
+        }
+        codes[row] = code;
+        previous = cell;
+      }
     }
-    return Column.deferred(header, () => {
-      this.add(held);
-      return this.#contents();
-    });
+    return { values, codes };
+  }
+
+  #cellAt(row: number): string {
+    const coded = this.#codes.length;
+    return tidied(row < coded ? this.#distinct.at(this.#codes.at(row)) : this.#rest!.at(row - coded), this.missing);
   }
 
   #contents(): Contents {
-    const isFull = this.#rows === this.#codes.length;
-    return { values: this.#values, codes: isFull ? this.#codes : this.#codes.slice(0, this.#rows) };
+    const [coded, rest] = [this.#codes.length, this.#rest];
+    const cells = this.#distinct.all();
+    const values = cells.map((cell) => tidied(cell, this.missing));
+    const codes = new Uint32Array(coded + (rest?.length ?? 0));
+    this.#codes.unpackInto(codes);
+    // Of the later rows, only a run of equal cells shares a code.
+    for (let row = coded, previous = cells.at(-1); row < codes.length; row++) {
+      const cell = rest!.at(row - coded);
+      if (cell !== previous) values.push(tidied(cell, this.missing));
+      previous = cell;
+      codes[row] = values.length - 1;
+    }
+    return { values, codes };
   }
 }
