@@ -67,11 +67,12 @@ test("a reply that is never read is dropped, and a quiet stream is not", async (
   finish();
   assert.match((await quiet).text, /"done":true/);
 
-  const { response } = await new Promise((resolve) => {
-    const watch = (request, response) => app(request, response) ?? resolve({ response });
-    listening(t, watch).then((url) => send(t, url, post("long")));
+  const url = await listening(t, (request, response) => {
+    response.once("close", () => socket.emit("dropped"));
+    app(request, response);
   });
-  await once(response, "close");
+  const socket = send(t, url, post("long"));
+  await once(socket, "dropped");
 });
 
 test("a client that leaves before its body is read holds nothing", async (t) => {
