@@ -2,7 +2,6 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
@@ -13,7 +12,7 @@ import { defineTool, schema } from "../../dist/index.js";
 import { ask } from "../support/http.js";
 import { eventually } from "../support/sign-in.js";
 import { folderWith } from "../support/workspace.js";
-import { heldTool, startApp } from "./embedded.js";
+import { heldTool, listening, startApp } from "./embedded.js";
 
 /** More than the system's buffers take. */
 const LONG = 24e6;
@@ -39,13 +38,6 @@ function send(t, url, raw) {
   t.after(() => socket.destroy());
   socket.write(raw);
   return socket;
-}
-
-async function listening(t, listener) {
-  const server = createServer(listener).listen(0, "127.0.0.1");
-  t.after(() => server.close().closeAllConnections());
-  await once(server, "listening");
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 test("a shutdown lets a slow reader have all of its reply, and tells others why they are refused", async (t) => {

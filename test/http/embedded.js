@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { createServer } from "node:http";
 import { PassThrough } from "node:stream";
 import { createApp, defineTool, schema } from "../../dist/index.js";
 import { ask } from "../support/http.js";
@@ -32,4 +33,12 @@ export async function startApp(t, options = {}) {
   t.after(() => app.close());
   const url = await app.listen(0);
   return { app, url, ask: (path, request) => ask(url + path, request) };
+}
+
+/** The address of a user's own server. */
+export async function listening(t, listener) {
+  const server = createServer(listener).listen(0, "127.0.0.1");
+  t.after(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  return `http://127.0.0.1:${server.address().port}`;
 }

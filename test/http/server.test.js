@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { createServer as createHttpServer, request } from "node:http";
+import { request } from "node:http";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
@@ -14,19 +14,12 @@ import { createApp, createServer } from "../../dist/index.js";
 import { assetwright } from "../support/command.js";
 import { ask, startHttp } from "../support/http.js";
 import { folderWith } from "../support/workspace.js";
-import { heldTool, startApp } from "./embedded.js";
+import { heldTool, listening, startApp } from "./embedded.js";
 
 /** `fetch` will not send a Host of one's choosing. */
 async function statusWith(url, headers) {
   const [response] = await once(request(`${url}/health`, { headers, agent: false }).end(), "response");
   return response.resume().statusCode;
-}
-
-async function listening(t, listener) {
-  const server = createHttpServer(listener).listen(0, "127.0.0.1");
-  t.after(() => server.close().closeAllConnections());
-  await once(server, "listening");
-  return `http://127.0.0.1:${server.address().port}`;
 }
 
 test("the other spellings serve too, and a slip is a usage error", async (t) => {
