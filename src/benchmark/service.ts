@@ -252,6 +252,11 @@ export class Benchmark {
     return { attempt, submit };
   }
 
+  /** Newest first. No run is opened, so locked and damaged ones are among them. */
+  runIds(): string[] {
+    return this.#store.ids();
+  }
+
   /** Newest first, without those that the lock hides. */
   listRuns(): Summary[] {
     const runs = this.#store.ids().map((id) => this.#store.open(id));

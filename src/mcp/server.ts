@@ -2,6 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import type { Readable, Writable } from "node:stream";
 import type { App } from "../http/app.js";
 import type { Dispatcher } from "../registry/dispatcher.js";
+import { messageOf } from "../registry/errors.js";
 import { serveLines } from "../rpc.js";
 import { type DispatcherOptions, openDispatcher } from "../tools/index.js";
 import { type Extras, extrasOf } from "./extras.js";
@@ -27,7 +28,11 @@ export function createServer(options: ServerOptions = {}): Server {
       serveLines(new McpSession(dispatcher, extrasOf(options)), input, output),
     async handle(request, response) {
       app ??= import("../http/app.js").then(({ createMcpApp }) => createMcpApp(options, dispatcher));
-      (await app)(request, response);
+      const refuse = (error: unknown): void => {
+        const body = JSON.stringify({ detail: messageOf(error), code: "bad_settings" });
+        response.writeHead(503, { "content-type": "application/json" }).end(body);
+      };
+      await app.then((handle) => handle(request, response), refuse);
     },
     async close() {
       await (await app?.catch(() => undefined))?.close();

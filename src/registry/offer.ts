@@ -28,8 +28,11 @@ export function refusal(tool: ListedTool, tools: readonly ListedTool[], terms: T
   const { toolsets, readOnly, scopes } = terms;
   if (tool.toolset === JOBS_TOOLSET) {
     // Whoever can start a job can follow and cancel it, whatever else is switched off.
-    if (tools.some((each) => each.startsJobs && !refusal(each, tools, terms))) return undefined;
+    const refusals = tools.filter((each) => each.startsJobs).map((each) => refusal(each, tools, terms));
+    if (refusals.includes(undefined)) return undefined;
     if (!toolsets?.includes(JOBS_TOOLSET)) {
+      const lacked = refusals.find((each) => each instanceof ScopeError);
+      if (lacked) return new ScopeError(lacked.scope, tool.name);
       return new ToolError("unknown_tool", `${tool.name} is switched off, since no tool here starts jobs.`);
     }
   }

@@ -177,6 +177,20 @@ test("createApp and createServer embed in a user's own server", async (t) => {
   assert.equal((await ask(`${url}/health`)).status, 503);
 });
 
+test("an embedded MCP endpoint with a bad setting says so, and does not throw into its host", async (t) => {
+  const server = createServer({ env: { ASSETWRIGHT_LOG_LEVEL: "loud" } });
+  t.after(() => server.close());
+  const { status, body } = await ask(await listening(t, server.handle), { json: {} });
+  assert.deepEqual([status, body.code], [503, "bad_settings"]);
+});
+
+test("the job tools name the scope that a caller lacks, on every route", async (t) => {
+  const { ask } = await startApp(t, { scopes: ["assets:read"] });
+  for (const reply of [await ask("/v1/tools/get_job", { json: { job_id: "any" } }), await ask("/v1/jobs")]) {
+    assert.deepEqual([reply.status, reply.body.scope], [403, "benchmark:run"]);
+  }
+});
+
 test("each call is one span, in its caller's trace", async (t) => {
   const exporter = new InMemorySpanExporter();
   trace.setGlobalTracerProvider(new BasicTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] }));

@@ -2,7 +2,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JobView } from "../../jobs/jobs.js";
 import { errorOf, jobsOf } from "../../jobs/tool.js";
-import { ScopeError } from "../../registry/errors.js";
 import {
   anyObject,
   choice,
@@ -84,24 +83,16 @@ export async function jobRecord(
   return { ...rowOf(job, jobs.ids(caller).indexOf(id) + 1), log: job.log, result };
 }
 
-const offersJobs = ({ tools }: Services["shared"] | Exchange["tools"]): boolean =>
-  tools.some(({ name }) => name === "get_job");
-
-/** The dispatcher hides these tools from whoever can start no job. Here that is a 403, as on the other routes. */
-async function callJobTool(services: Services, exchange: Exchange, name: string, job_id: string): Promise<Notes> {
-  try {
-    return (await exchange.tools.call(name, { job_id }, exchange)).structured;
-  } catch (error) {
-    const lacksScope = offersJobs(services.shared) && !offersJobs(exchange.tools);
-    throw lacksScope ? new ScopeError("benchmark:run", exchange.route!.path) : error;
-  }
+async function callJobTool(exchange: Exchange, name: string, job_id: string): Promise<Notes> {
+  return (await exchange.tools.call(name, { job_id }, exchange)).structured;
 }
 
 async function listJobs(services: Services, exchange: Exchange): Promise<object> {
   const jobs = await jobsOf(services.shared.keeper);
   const ids = jobs.ids(exchange.caller);
   // One call stands for the whole list: it is audited, or it is refused where jobs are not on offer.
-  if (ids.length > 0 || !offersJobs(exchange.tools)) await callJobTool(services, exchange, "get_job", ids.at(-1) ?? "");
+  const isOffered = exchange.tools.tools.some(({ name }) => name === "get_job");
+  if (ids.length > 0 || !isOffered) await callJobTool(exchange, "get_job", ids.at(-1) ?? "");
   const page = pageOf(exchange, query, ids.toReversed()).reverse();
   const first = ids.indexOf(page[0]!) + 1;
   const rows = [];
@@ -117,7 +108,7 @@ export function jobRoutes(services: Services): Route[] {
   const through = (tool: string, summary: string): Pick<Route, "doc" | "handle"> => ({
     doc: { tag: "jobs", summary, result: resultOf(jobShape) },
     async handle(exchange) {
-      const { notes } = await callJobTool(services, exchange, tool, exchange.params.id!);
+      const { notes } = await callJobTool(exchange, tool, exchange.params.id!);
       return { notes, ...(await jobRecord(services, exchange, exchange.params.id!)) };
     },
   });

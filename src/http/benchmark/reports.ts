@@ -1,5 +1,4 @@
 /** The routes that read stored runs. Runs are the team's, so whoever may run the benchmark reads them all. */
-import { join } from "node:path";
 import {
   attemptShape,
   comparisonShape,
@@ -8,8 +7,6 @@ import {
   scoreShape,
   summaryShape,
 } from "../../benchmark/results.js";
-import { RunStore } from "../../benchmark/runs.js";
-import { variable } from "../../registry/environment.js";
 import { messageOf, ToolError } from "../../registry/errors.js";
 import {
   anyObject,
@@ -25,7 +22,7 @@ import {
   withDefault,
 } from "../../registry/schema.js";
 import type { Arguments, Keeper, Notes, Structured } from "../../registry/tool.js";
-import { absolutePath } from "../../workspace/site.js";
+import { openBenchmark } from "../../tools/open-benchmark.js";
 import { HttpError } from "../errors.js";
 import type { Exchange } from "../exchange.js";
 import type { Services } from "../pipeline.js";
@@ -99,11 +96,10 @@ async function listRuns({ shared }: Services, exchange: Exchange): Promise<objec
   // One call stands for the whole list: it is audited, or it is refused.
   await exchange.tools.call("list_tasks", { limit: 1 }, exchange);
   const [{ keeper }, tools] = [shared, shared.as(exchange.caller)];
-  const output = variable(keeper.env, "OUTPUT_ROOT");
-  const store = new RunStore(output ? absolutePath(output) : join(keeper.site.state, "runs"), true);
+  const ids = openBenchmark({ ...keeper.site, env: keeper.env }).runIds();
   const runs: Structured[] = [];
   const notes: string[] = [];
-  for (const run_id of pageOf(exchange, runsQuery, store.ids())) {
+  for (const run_id of pageOf(exchange, runsQuery, ids)) {
     const read = async (): Promise<Structured> =>
       (await tools.call("get_run_report", { run_id, limit: 1 }, { signal: exchange.signal })).structured
         .payload as Structured;

@@ -1,4 +1,3 @@
-import { callForAll } from "../../commands/pages.js";
 import { ToolError } from "../../registry/errors.js";
 import {
   type InferShape,
@@ -42,6 +41,7 @@ export function pageOf(exchange: Exchange, query: ReturnType<typeof pageQuery>, 
 
 /** A tool's result with the whole of its list, and without the fields of a page. */
 export async function callWhole<Result>(exchange: Exchange, name: string, args: Arguments): Promise<Result> {
-  const { total: _, next_cursor: __, ...whole } = await callForAll<Arguments>(exchange.tools, name, args);
+  const { structured } = await exchange.tools.call(name, args, { signal: exchange.signal, rows: Infinity });
+  const { total: _, next_cursor: __, ...whole } = structured;
   return whole as Result;
 }
