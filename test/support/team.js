@@ -2,21 +2,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { startHttp } from "./http.js";
-import { startOidcProvider } from "./issuers.js";
+import { startOidcThread } from "./oidc-thread.js";
 import { bearer, callWithSession, openSession } from "./sign-in.js";
 
-/** The issuer shares this process, and must not wait on the users for its turn. */
 const PAUSE_MS = 1000;
 
 export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat }) {
-  const issuer = await startOidcProvider(t, tokenSeconds);
+  const issuer = await startOidcThread(t, tokenSeconds);
   const server = await startHttp(t, [], {
     ...issuer.env,
     ...(!heartbeat && { ASSETWRIGHT_HEARTBEAT_SECONDS: "3600" }),
   });
   const warmUp = await openSession(server.url, await issuer.tokensFor("warm-up"));
-  const assets = (await callWithSession(server.url, warmUp, "capital_get_assets")).result.structuredContent.items;
-  await callWithSession(server.url, warmUp, "capital_analyze_risk");
+  // Those in service: the others have no risk.
+  const assets = (await callWithSession(server.url, warmUp, "capital_analyze_risk")).result.structuredContent.risks;
 
   const users = [];
   const counts = { calls: 0, failed: 0, crossed: 0 };
@@ -84,7 +83,7 @@ export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat
   }
   await Promise.all(working);
 
-  const { refreshes, refusals, revoked } = issuer.counts;
+  const { refreshes, refusals, revoked } = await issuer.counts();
   // The controls: the first tokens really have expired, and a replay really is seen.
   const firstToken = await server.ask("/assets", { headers: bearer(users[0].tokens.access_token) });
   await server.stop();
@@ -100,14 +99,12 @@ export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat
     fewestRefreshes: Math.min(...users.map((user) => user.refreshes)),
     refusals,
     reuses: revoked,
-    controlsHeld: firstToken.body.code === "token_expired" && issuer.counts.revoked === revoked + 1,
+    controlsHeld: firstToken.body.code === "token_expired" && (await issuer.counts()).revoked === revoked + 1,
   };
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {
   const ends = [];
-  // oidc-provider's notices would mix with the counts.
-  console.info = console.warn = () => undefined;
   try {
     console.log(JSON.stringify(await runTeam({ after: (end) => ends.push(end) }, JSON.parse(process.argv[2]))));
   } finally {
