@@ -5,10 +5,9 @@ import { digest } from "../registry/digest.js";
 import { isMissingFile, messageOf, ToolError } from "../registry/errors.js";
 import type { Caller } from "../registry/tool.js";
 import { writeAtomically } from "../state/files.js";
-import { Journal } from "../state/journal.js";
+import { Journal, type Ledger } from "../state/journal.js";
 import { isLive } from "./job.js";
 import { type Details, isJobId, JobBook, type JobEntry, type JobView, noDetails } from "./record.js";
-import { entriesWith } from "./shared-journal.js";
 
 const VERSION = 1;
 const LISTS_KEPT = 64;
@@ -30,14 +29,30 @@ function opening<T>(path: string, read: (path: string) => T): T | undefined {
   }
 }
 
+/** Earlier releases kept every job in one journal, and a server of theirs may still be adding to it. */
+class EarlierJobs implements Ledger<JobEntry> {
+  readonly books = new Map<string, JobBook>();
+  readonly lists = new Map<string, Listed[]>();
+
+  apply(entry: JobEntry): boolean {
+    const id = entry.job_id;
+    const book = this.books.get(id) ?? new JobBook(id);
+    if (!book.apply(entry)) return false;
+    if (entry.event !== "queued") return true;
+    this.books.set(id, book);
+    if (!this.lists.has(entry.user)) this.lists.set(entry.user, []);
+    this.lists.get(entry.user)!.push({ id, scope: entry.scope ?? "-" });
+    return true;
+  }
+}
+
 export class JobStore {
-  /** Earlier releases kept every job here. It is searched, and never held in memory. */
-  readonly #shared: string;
+  readonly #earlier: Journal<JobEntry, EarlierJobs>;
   readonly #folder: string;
   readonly #lists = new Map<string, { stamp: string; jobs: Listed[] }>();
 
   constructor(state: string) {
-    this.#shared = join(state, "jobs.journal");
+    this.#earlier = new Journal(join(state, "jobs.journal"), VERSION, () => new EarlierJobs());
     this.#folder = join(state, "jobs");
   }
 
@@ -49,14 +64,8 @@ export class JobStore {
     return join(this.#folder, "users", `${digest(user)}.txt`);
   }
 
-  #journal(id: string, path = this.#pathOf(id, "journal")): Journal<JobEntry, JobBook> {
-    return new Journal(path, VERSION, () => new JobBook(id));
-  }
-
-  #sharedEntries(field: "job_id" | "user", value: string, take: (entry: JobEntry) => void): void {
-    opening(this.#shared, (path) => {
-      for (const entry of entriesWith(path, `"${field}":${JSON.stringify(value)}`)) take(known(entry));
-    });
+  #journal(id: string): Journal<JobEntry, JobBook> {
+    return new Journal(this.#pathOf(id, "journal"), VERSION, () => new JobBook(id));
   }
 
   /** The user's list goes last, so that it names no job that is not there. */
@@ -75,8 +84,8 @@ export class JobStore {
 
   append(entry: JobEntry): void {
     const { job_id, event } = entry;
-    const isInShared = event === "cancel_requested" && !existsSync(this.#pathOf(job_id, "journal"));
-    this.#journal(job_id, isInShared ? this.#shared : undefined).append(entry);
+    const isEarlier = event === "cancel_requested" && !existsSync(this.#pathOf(job_id, "journal"));
+    (isEarlier ? this.#earlier : this.#journal(job_id)).append(entry);
     if (event !== "ended") return;
     rmSync(this.#pathOf(job_id, "json"), { force: true });
     this.stopAwaiting(job_id);
@@ -89,12 +98,15 @@ export class JobStore {
 
   open(id: string): JobView | undefined {
     if (!isJobId(id)) return undefined;
-    // Read first, since it is removed once the journal has the ending.
-    const saved = opening(this.#pathOf(id, "json"), (path) => known(JSON.parse(readFileSync(path, "utf8"))));
-    const book = this.#journal(id).read();
-    if (!book.record) this.#sharedEntries("job_id", id, (entry) => book.apply(entry));
-    const { progress, log, result }: Details = book.details ?? saved ?? noDetails();
-    return book.record && { ...book.record, progress, log, result };
+    const own = this.#journal(id).read();
+    const book = own.record ? own : this.#earlier.read().books.get(id);
+    if (!book?.record) return undefined;
+    // After the journal, since an earlier release saves the result here just before it records the ending.
+    const { progress, log, result }: Details =
+      book.details ??
+      opening(this.#pathOf(id, "json"), (path) => known(JSON.parse(readFileSync(path, "utf8")))) ??
+      noDetails();
+    return { ...book.record, progress, log, result };
   }
 
   isCancelRequested(id: string): boolean {
@@ -103,38 +115,25 @@ export class JobStore {
   }
 
   /** A door that follows a job asks for its user's list many times a second. */
-  #listed(path: string, user: string, read: (add: (id: string, scope: string) => void) => void): Listed[] {
-    const stats = opening(path, (each) => statSync(each));
-    if (!stats) return [];
-    const [key, stamp] = [`${path} ${user}`, `${stats.size} ${stats.mtimeMs}`];
-    const kept = this.#lists.get(key);
+  #listed(path: string): Listed[] {
+    const { size, mtimeMs } = statSync(path);
+    const [stamp, kept] = [`${size} ${mtimeMs}`, this.#lists.get(path)];
     if (kept?.stamp === stamp) return kept.jobs;
-    const jobs: Listed[] = [];
-    read((id, scope) => jobs.push({ id, scope }));
+    const lines = readFileSync(path, "utf8").matchAll(/^(\d+) (\S+) (\S+);/gm);
+    const jobs = Array.from(lines, ([, version, id, scope]) =>
+      known({ version: Number(version), id: id!, scope: scope! }),
+    );
     if (!kept && this.#lists.size >= LISTS_KEPT) this.#lists.clear();
-    this.#lists.set(key, { stamp, jobs });
+    this.#lists.set(path, { stamp, jobs });
     return jobs;
   }
 
   /** Oldest first. */
   ids({ userId, scopes }: Caller): string[] {
-    const earlier = this.#listed(this.#shared, userId, (add) =>
-      this.#sharedEntries("user", userId, (entry) => {
-        if (entry.event === "queued" && entry.user === userId) add(entry.job_id, entry.scope ?? "-");
-      }),
-    );
-    const list = this.#listOf(userId);
-    const later = this.#listed(list, userId, (add) =>
-      opening(list, () => {
-        for (const [, version, id, scope] of readFileSync(list, "utf8").matchAll(/^(\d+) (\S+) (\S+);/gm)) {
-          known({ version: Number(version) });
-          add(id!, scope!);
-        }
-      }),
-    );
+    const earlier = this.#earlier.read().lists.get(userId) ?? [];
+    const later = opening(this.#listOf(userId), (path) => this.#listed(path)) ?? [];
     const held = new Set<string>(["-", ...scopes]);
-    const theirs = earlier.concat(later).filter(({ scope }) => held.has(scope));
-    return theirs.map(({ id }) => id);
+    return earlier.concat(later).flatMap(({ id, scope }) => (held.has(scope) ? id : []));
   }
 
   /** The workers' jobs whose endings have not come back yet. */

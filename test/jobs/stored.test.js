@@ -1,9 +1,10 @@
 // version-1/ is a state folder as the first format wrote it. It must never be changed, and must always open.
 import assert from "node:assert/strict";
-import { appendFileSync, cpSync } from "node:fs";
+import { appendFileSync, cpSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { openDispatcher } from "../../dist/index.js";
+import { announce } from "../../dist/jobs/presence.js";
 import { jobsOf } from "../../dist/jobs/tool.js";
 import { encodeRecord } from "../../dist/state/journal-format.js";
 import { folderWith, toolsOn } from "../support/workspace.js";
@@ -47,7 +48,7 @@ test("a record from a later release is not read", async () => {
   await assert.rejects(toolsOn(state, { state, tools })("get_job", { job_id }), /Update assetwright/);
 });
 
-test("every job of a long journal is found, across its blocks, and new jobs are listed after them", async (t) => {
+test("every job of a long journal is found, and new jobs are listed after them", async (t) => {
   const state = folderWith();
   const old = Array.from({ length: 9000 }, (_, n) => `job-${n.toString(16).padStart(16, "0")}`);
   const records = old.flatMap((job_id, n) => [
@@ -66,6 +67,9 @@ test("every job of a long journal is found, across its blocks, and new jobs are 
   const jobs = await jobsOf(dispatcher.keeper);
   assert.deepEqual(jobs.ids({ userId: "local", scopes: ["benchmark:run"] }), [...old.filter((_, n) => n % 3), job_id]);
   assert.equal(jobs.ids({ userId: "löcal", scopes: [] }).length, 3000);
+  // As GET /v1/jobs does.
+  const caller = { userId: "löcal", scopes: [] };
+  for (const id of jobs.ids(caller)) assert.equal((await jobs.view(id, caller)).state, "completed");
   for (const id of [old[1], old[4501], old.at(-1), job_id]) {
     const job = (await dispatcher.call("get_job", { job_id: id })).structured;
     assert.deepEqual([job.state, job.attempts], ["completed", 1]);
@@ -80,4 +84,20 @@ test("an interrupted run names the run to resume, since repeating it would pay a
   const { error, attempts } = await call("get_job", { job_id });
   assert.match(error, /run_benchmark with \{"resume": "run-20260101-000000-abcdef"\}/);
   assert.equal(attempts, 0);
+});
+
+test("a job that an earlier release's server is running is followed, and cancelled where that server looks", async (t) => {
+  const { call, journal } = storedJobs();
+  const job_id = "job-0123456789abcdef";
+  const add = (change) =>
+    appendFileSync(journal, encodeRecord({ version: 1, job_id, at: "2026-01-01T00:00:00.000Z", ...change }));
+  const presence = await announce(() => {
+    if (readFileSync(journal, "utf8").match(`${job_id}.*cancel_requested`)) add({ event: "ended", state: "canceled" });
+  });
+  t.after(presence.close);
+  await assert.rejects(call("get_job", { job_id }), { code: "not_found" });
+  add({ event: "queued", tool: "work", user: "local", scope: null, owner: presence.owner });
+  add({ event: "started" });
+  assert.equal((await call("get_job", { job_id })).state, "running");
+  assert.equal((await call("cancel_job", { job_id })).state, "canceled");
 });
