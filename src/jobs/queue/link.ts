@@ -7,7 +7,10 @@ import { Secrets } from "../../registry/secrets.js";
 
 const QUEUE = "queue";
 const ANSWER_WITHIN_MS = 3000;
+const TICK_MS = 250;
 const RETRY_MS = 500;
+/** BullMQ lets one worker look in this time, however many there are. */
+const LOOK_FOR_SILENCE_MS = 1000;
 const LAST_PRIORITY = 2 ** 21 - 1;
 
 /** Redis did not do what was asked. It may later. */
@@ -73,26 +76,22 @@ function prefixIn(env: Environment): string {
   throw new ToolError("bad_settings", "ASSETWRIGHT_REDIS_PREFIX may hold only letters, digits and _ . : -");
 }
 
-/** Its timer is also what keeps a command's process alive, since the socket does not. */
-async function inTime<T>(answer: Promise<T>, onLate: () => void): Promise<T> {
-  let timer: NodeJS.Timeout | undefined;
-  let check: NodeJS.Immediate | undefined;
-  const late = new Promise<never>((_, reject) => {
-    const giveUp = (): void => {
+/**
+ * It counts ticks and not the clock, so time in which we were too busy to talk is not held against Redis.
+ * Its timer is also what keeps a command's process alive, since the socket does not.
+ */
+function inTime<T>(answer: Promise<T>, onLate?: () => void): Promise<T> {
+  return new Promise((resolve, reject) => {
+    let waited = 0;
+    const timer = setInterval(() => {
+      waited += TICK_MS;
+      if (waited < ANSWER_WITHIN_MS) return;
+      clearInterval(timer);
       reject(new Error(`no answer in ${ANSWER_WITHIN_MS / 1000} s`));
-      onLate();
-    };
-    // If it was we who were busy, the answer is read first.
-    timer = setTimeout(() => {
-      check = setImmediate(giveUp);
-    }, ANSWER_WITHIN_MS);
+      onLate?.();
+    }, TICK_MS);
+    void answer.then(resolve, reject).finally(() => clearInterval(timer));
   });
-  try {
-    return await Promise.race([answer, late]);
-  } finally {
-    clearTimeout(timer);
-    clearImmediate(check);
-  }
 }
 
 type Connection = { redis: Redis; queue: Queue };
@@ -130,13 +129,13 @@ export class Link {
       cause ??= error;
     });
     try {
-      await inTime(redis.connect(), () => undefined);
+      await inTime(redis.connect());
       // A database that does not exist is only reported, and the first would then be used.
       if (cause) throw cause;
       redis.stream.unref();
       const options = { connection: redis, prefix: this.prefix, streams: { events: { maxLen: 100 } } };
       const queue = new bullmq.Queue(QUEUE, options).on("error", () => undefined);
-      await inTime(queue.waitUntilReady(), () => undefined);
+      await inTime(queue.waitUntilReady());
       return { redis, queue };
     } catch (error) {
       redis.disconnect();
@@ -206,7 +205,7 @@ export class Link {
         prefix: this.prefix,
         concurrency,
         lockDuration: silenceMs,
-        stalledInterval: Math.ceil(silenceMs / 3),
+        stalledInterval: LOOK_FOR_SILENCE_MS,
         // BullMQ would drop the job unseen, so we count its lost workers ourselves and give it an ending.
         maxStalledCount: Number.MAX_SAFE_INTEGER,
         runRetryDelay: RETRY_MS,
