@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, statSync } from "node:f
 import { dirname, join } from "node:path";
 import { DEFAULT_MAX_COST } from "../agent/budget.js";
 import type { Packer, Parcel, Unpacking } from "../jobs/queue/parcel.js";
-import { isPlainName } from "../jobs/queue/pieces.js";
+import { isVisible } from "../jobs/queue/pieces.js";
 import { type Environment, variable } from "../registry/environment.js";
 import { flag, type InferShape, integer, number, optional, record, textLike } from "../registry/schema.js";
 import { absolutePath, type Site } from "../workspace/site.js";
@@ -23,7 +23,7 @@ function filesUnder(path: string, name: string): [string, string][] {
   if (!existsSync(path)) return [];
   if (!statSync(path).isDirectory()) return [[name, path]];
   return readdirSync(path)
-    .filter(isPlainName)
+    .filter(isVisible)
     .flatMap((each) => filesUnder(join(path, each), `${name}/${each}`));
 }
 

@@ -5,7 +5,7 @@
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { extname, join } from "node:path";
 import type { Packer } from "../jobs/queue/parcel.js";
-import { isPlainName } from "../jobs/queue/pieces.js";
+import { isPlainName, isVisible } from "../jobs/queue/pieces.js";
 import { ToolError } from "../registry/errors.js";
 import { anyObject, choice, list, optional, record, text, textLike } from "../registry/schema.js";
 import { parseTrainerArguments } from "../skillopt/config/arguments.js";
@@ -46,7 +46,7 @@ function dataUnder(path: string, name: string, reach: Required<Reach>, depth: nu
     return [[name, path]];
   }
   const isWanted = (each: string): boolean =>
-    isPlainName(each) &&
+    isVisible(each) &&
     existsSync(join(path, each)) &&
     (statSync(join(path, each)).isDirectory() ? depth > 1 : /\.jsonl?$/i.test(each));
   return readdirSync(path)

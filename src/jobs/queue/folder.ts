@@ -4,18 +4,24 @@ import { type BigIntStats, closeSync, constants, fstatSync, lstatSync, openSync,
 import { lstat, mkdir, open, rename, rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { isMissingFile } from "../../registry/errors.js";
-import { Damaged, type FileChange, isPlainName, MAX_BYTES, MAX_FILES, tooLarge } from "./pieces.js";
+import { Damaged, type FileChange, isVisible, MAX_BYTES, MAX_FILES, tooLarge } from "./pieces.js";
 
 const TAIL_BYTES = 256;
 
 /** With / between the parts of a name. Links are left out, and so are hidden files: locks, and writes under way. */
-export function filesIn(folder: string, within = ""): string[] {
-  return readdirSync(join(folder, within), { withFileTypes: true })
-    .filter(({ name }) => isPlainName(name))
-    .flatMap((entry) => {
-      if (entry.isDirectory()) return filesIn(folder, `${within}${entry.name}/`);
-      return entry.isFile() ? within + entry.name : [];
-    });
+function filesIn(folder: string, within = ""): string[] {
+  try {
+    return readdirSync(join(folder, within), { withFileTypes: true })
+      .filter(({ name }) => isVisible(name))
+      .flatMap((entry) => {
+        if (entry.isDirectory()) return filesIn(folder, `${within}${entry.name}/`);
+        return entry.isFile() ? within + entry.name : [];
+      });
+  } catch (error) {
+    // The job may not have made it yet, or may just have removed it.
+    if (isMissingFile(error)) return [];
+    throw error;
+  }
 }
 
 interface Seen {

@@ -1,5 +1,5 @@
 /** Files as they travel: each change to one is cut into numbered pieces, and put together again on arrival. */
-import { ToolError } from "../../registry/errors.js";
+import { quote, ToolError } from "../../registry/errors.js";
 import { flag, type Infer, integer, record, text } from "../../registry/schema.js";
 
 export const MAX_BYTES = 256 * 2 ** 20;
@@ -54,14 +54,20 @@ export function readMessage<T>(json: string, schema: { read(value: unknown, path
   }
 }
 
-/** Not hidden, and a plain name on every system: no way up or out, no drive, stream or device. */
-export const isPlainName = (name: string): boolean =>
-  /^[^./\\:\p{Cc}][^/\\:\p{Cc}]{0,199}(?<![. ])$/u.test(name) && !/^(con|prn|aux|nul|com\d|lpt\d)(\.|$)/i.test(name);
+export const isVisible = (name: string): boolean => !name.startsWith(".");
+
+/** A drive, a stream, a device, or a name that Windows would change or refuse. */
+const ODD_ON_WINDOWS = /[\\:*?"<>|\p{Cc}]|[. ]$|^(con|prn|aux|nul|(com|lpt)[\d¹²³]) *(\.|$)/iu;
+
+/** Whether it names a file in its folder, on the system that is to write it. */
+export const isPlainName = (name: string, platform = process.platform): boolean =>
+  /^[^./\0][^/\0]{0,254}$/.test(name) && !(platform === "win32" && ODD_ON_WINDOWS.test(name));
 
 function requireInside(name: string): void {
   const [root, ...rest] = name.split("/");
-  const isInside = (root === "in" || root === "out") && rest.length > 0 && rest.every(isPlainName);
-  if (!isInside || name.length > 1000) throw new Damaged("a file's name leads out of the job's folder");
+  const isInside = (root === "in" || root === "out") && rest.length > 0 && rest.every((part) => isPlainName(part));
+  if (isInside && name.length <= 1000) return;
+  throw new Damaged(`the name ${quote(name)} leads out of the job's folder, or is one that this system cannot store`);
 }
 
 /** Cuts changes into batches. It remembers each file's pieces, so that Redis holds one copy of a file, and not its history. */
