@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDispatcher } from "../../dist/index.js";
-import { CLI, cleanEnvironment } from "../support/command.js";
+import { cleanEnvironment, ROOT } from "../support/command.js";
 import { skip, startRedis } from "../support/redis.js";
 import { folderWith } from "../support/workspace.js";
 
@@ -25,14 +25,20 @@ export function textUnder(folder) {
   return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1")).join("\n");
 }
 
+export function installedCopy(parts) {
+  const install = join(folderWith(), "élsewhere 2");
+  for (const part of parts) cpSync(join(ROOT, part), join(install, part), { recursive: true });
+  return install;
+}
+
 /** A Redis, and ways to start workers and servers on it. Each process has empty folders of its own. */
 export async function deployment(t) {
   const redis = await startRedis(t);
   const shared = { ASSETWRIGHT_REDIS_URL: redis.url };
 
-  async function worker(env = {}, concurrency = 1) {
+  async function worker(env = {}, install = ROOT) {
     const folder = folderWith();
-    const child = spawn(process.execPath, [CLI, "worker", "--concurrency", concurrency], {
+    const child = spawn(process.execPath, [join(install, "dist/cli.js"), "worker", "--concurrency", "1"], {
       cwd: folder,
       env: cleanEnvironment({ ...shared, TMPDIR: folder, ...env }),
     });

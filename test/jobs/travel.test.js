@@ -13,14 +13,16 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { withPath } from "../../dist/jobs/queue/attempt.js";
 import { applyChange, FolderWatch } from "../../dist/jobs/queue/folder.js";
-import { Cutter, changesAfter } from "../../dist/jobs/queue/pieces.js";
-import { packer } from "../../dist/tools/benchmark-parcel.js";
+import { Cutter, changesAfter, isPlainName } from "../../dist/jobs/queue/pieces.js";
+import { packBenchmark, packer } from "../../dist/tools/benchmark-parcel.js";
 import { openBenchmark } from "../../dist/tools/open-benchmark.js";
 import { packer as trainingPacker } from "../../dist/tools/skillopt-parcel.js";
 import { locateSite } from "../../dist/workspace/site.js";
-import { cleanEnvironment, ROOT } from "../support/command.js";
+import { cleanEnvironment } from "../support/command.js";
 import { folderWith } from "../support/workspace.js";
+import { installedCopy } from "./queue-fixtures.js";
 
 const emptyPlace = () => ({
   site: locateSite({ workspace: folderWith(), state: folderWith() }),
@@ -71,6 +73,34 @@ test("a folder arrives byte for byte, and only what is new travels", async () =>
   await assert.rejects(carry(), /256 MiB/);
 });
 
+test("a name that only Windows refuses travels, and is refused there", {
+  skip: process.platform === "win32",
+}, async () => {
+  const names = ["10:30.json", "a\\b.json", "aux.json", "etc.", "why?.json"];
+  const from = folderWith(Object.fromEntries([...names, ".lock"].map((name) => [`tasks/${name}`, name])));
+  const to = folderWith();
+  const [{ pieces }] = new Cutter(0).batches(new FolderWatch(from).changes());
+  for await (const change of changesAfter(0, async (after) => pieces.slice(after)))
+    await applyChange(to, change, false);
+  assert.deepEqual(readdirSync(join(to, "tasks")).sort(), names);
+  assert.equal(Object.keys(packBenchmark({ AOBENCH_BENCHMARK_ROOT: from }).files).length, names.length);
+  assert.deepEqual(
+    [...names, "auxiliary.json"].filter((name) => isPlainName(name, "win32")),
+    ["auxiliary.json"],
+  );
+});
+
+test("a folder that the job removes has no files, and fails nothing", () => {
+  const folder = folderWith({ "step/a.md": "a" });
+  const watch = new FolderWatch(folder);
+  assert.equal([...watch.changes()].length, 1);
+  rmSync(folder, { recursive: true });
+  assert.deepEqual(
+    [...watch.changes()].map(({ name, removed }) => [name, removed]),
+    [["out/step/a.md", true]],
+  );
+});
+
 test("nothing is written through a link", { skip: process.platform === "win32" && "needs links" }, async () => {
   const [folder, outside] = [folderWith(), folderWith({ file: "kept" })];
   symlinkSync(outside, join(folder, "way"));
@@ -79,6 +109,13 @@ test("nothing is written through a link", { skip: process.platform === "win32" &
     await assert.rejects(applyChange(folder, { name, at: 1, bytes: Buffer.from("x") }, false), /link/);
   }
   assert.deepEqual([readFileSync(join(outside, "file"), "utf8"), [...new FolderWatch(folder).changes()]], ["kept", []]);
+});
+
+test("a path comes back in the server's spelling, whichever of the two is on Windows", () => {
+  const [windows, posix] = ["C:\\Temp\\job 1", "/srv/$& state"];
+  const said = (root, slash) => JSON.stringify([root, `See ${root}${slash}steps${slash}a.md\nand/or b\\c`]);
+  assert.equal(withPath(said(windows, "\\"), windows, posix), said(posix, "/"));
+  assert.equal(withPath(said(posix, "/"), posix, windows), said(windows, "\\"));
 });
 
 test("a second attempt has what the first left of the job's max_cost", async () => {
@@ -114,13 +151,15 @@ test("a worker takes no address, program or module from a training's settings", 
 });
 
 test("without the optional packages, the message says what to install", () => {
-  const install = folderWith();
-  for (const part of ["dist", "package.json"]) cpSync(join(ROOT, part), join(install, part), { recursive: true });
   const env = cleanEnvironment({ ASSETWRIGHT_REDIS_URL: "redis://127.0.0.1:1" });
-  const { status, stderr } = spawnSync(process.execPath, [join(install, "dist/cli.js"), "worker"], {
-    env,
-    encoding: "utf8",
-  });
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [join(installedCopy(["dist", "package.json"]), "dist/cli.js"), "worker"],
+    {
+      env,
+      encoding: "utf8",
+    },
+  );
   assert.equal(status, 1);
   assert.match(stderr, /npm install bullmq ioredis/);
 });

@@ -1,8 +1,10 @@
 // Jobs whose worker, or whose Redis, fails them.
 import assert from "node:assert/strict";
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
+import { Link } from "../../dist/jobs/queue/link.js";
 import { own } from "../http/benchmark/fixtures.js";
 import { assetwright } from "../support/command.js";
 import { startProvider } from "../support/provider.js";
@@ -10,7 +12,8 @@ import { PASSWORD } from "../support/redis.js";
 import { folderWith } from "../support/workspace.js";
 import { deployment, until, withRedis } from "./queue-fixtures.js";
 
-const QUICK = { ASSETWRIGHT_WORKER_SILENCE: "2", ASSETWRIGHT_WORKER_GRACE: "0.1" };
+// A short silence would take a slow machine for a dead one, so the tests move its end forward themselves.
+const TIMINGS = { ASSETWRIGHT_WORKER_SILENCE: "100", ASSETWRIGHT_WORKER_GRACE: "0.1" };
 const THREE = { adapter: "openai:m", limit: 3, concurrency: 1 };
 
 /** It answers with the number of the request, and holds the second until it is released. */
@@ -33,13 +36,19 @@ function resultsOf({ state }, run_id) {
 }
 
 /** A job with one attempt back on the server, and its second with the provider. */
-async function halfWay(t, env = {}) {
+async function halfWay(t) {
   const [site, provider] = await Promise.all([deployment(t), holdingTheSecond(t)]);
   const server = site.server(own.env);
-  const worker = (more) => site.worker({ ...QUICK, ...provider.env, ...env, ...more });
+  const worker = (more) => site.worker({ ...TIMINGS, ...provider.env, ...more });
   const [first, job] = await Promise.all([worker(), server.start(THREE)]);
   await until(() => provider.requests.length === 2 && resultsOf(server, job.run_id).length === 1);
-  return { ...job, redis: site.redis, provider, server, worker, first };
+  async function endSilence() {
+    const lock = `assetwright:queue:${job.job_id}:lock`;
+    const left = await site.redis.ask("pttl", lock);
+    assert.ok(left > 15_000 && left <= 100_000, `${left} ms`);
+    await site.redis.ask("pexpire", lock, 1);
+  }
+  return { ...job, redis: site.redis, provider, server, worker, first, endSilence };
 }
 
 async function answersOf(server, run_id) {
@@ -52,10 +61,11 @@ async function answersOf(server, run_id) {
 
 describe("faults", { concurrency: 3 }, () => {
   test("of 5 jobs on 3 workers, one of them killed, each has one result and pays once", withRedis, async (t) => {
-    const { job_id, run_id, provider, server, worker, first } = await halfWay(t);
+    const { job_id, run_id, provider, server, worker, first, endSilence } = await halfWay(t);
     const others = [];
     while (others.length < 4) others.push((await server.start({ limit: 1 })).job_id);
     await first.stop("SIGKILL");
+    await endSilence();
     const workers = await Promise.all([worker(), worker()]);
     const jobs = await Promise.all([job_id, ...others].map(server.ended));
     assert.deepEqual(
@@ -71,11 +81,31 @@ describe("faults", { concurrency: 3 }, () => {
     assert.equal(provider.requests.length, 4);
   });
 
+  test("a job whose worker is lost three times fails, and keeps what it had done", withRedis, async (t) => {
+    const { job_id, run_id, redis, server, worker, first, endSilence } = await halfWay(t);
+    const silent = await startProvider(t, () => new Promise(() => undefined));
+    await first.stop("SIGKILL");
+    await endSilence();
+    for (const _ of [2, 3]) {
+      const next = await worker(silent.env);
+      await until(() => next.events("job_started")[0]);
+      await next.stop("SIGKILL");
+      await endSilence();
+    }
+    const last = await worker(silent.env);
+    const { state, attempts, error } = await server.ended(job_id);
+    assert.deepEqual([state, attempts, resultsOf(server, run_id).length], ["failed", 3, 1]);
+    assert.match(error, /worker was lost 3 times/);
+    assert.deepEqual(last.events("job_started"), []);
+    await until(async () => (await redis.ask("keys", `*${job_id}*`)).length === 0);
+  });
+
   test("a worker that was only paused comes back, and nothing of its counts", withRedis, async (t) => {
-    const { job_id, run_id, redis, provider, server, worker, first } = await halfWay(t);
+    const { job_id, run_id, redis, provider, server, worker, first, endSilence } = await halfWay(t);
     // With no server to take it, the result is still in Redis when the first worker wakes.
     await server.dispatcher.close();
     first.child.kill("SIGSTOP");
+    await endSilence();
     const second = await worker();
     await until(() => second.events("job_ended")[0]);
     provider.release();
@@ -106,7 +136,7 @@ describe("faults", { concurrency: 3 }, () => {
   });
 
   test("with Redis down or deaf a call fails, and the job ends once it is back", withRedis, async (t) => {
-    const { job_id, redis, provider, server, first } = await halfWay(t, { ASSETWRIGHT_WORKER_SILENCE: "60" });
+    const { job_id, redis, provider, server, first } = await halfWay(t);
     const unusable = { code: "storage_failed", message: /^Redis at 127\.0\.0\.1:\d+ cannot be used/ };
     redis.signal("SIGSTOP");
     await assert.rejects(server.start({ limit: 1 }), unusable);
@@ -122,6 +152,27 @@ describe("faults", { concurrency: 3 }, () => {
       assert.deepEqual([state, attempts], ["completed", 1]);
     }
     assert.ok(first.events("redis_down").length > 0 && !first.lines.join().includes(PASSWORD));
+  });
+
+  test("when Redis forgets what a worker had sent, the job still comes back whole", withRedis, async (t) => {
+    const [site, provider] = await Promise.all([deployment(t), holdingTheSecond(t)]);
+    const [{ ask }, server] = [site.redis, site.server(own.env)];
+    const { job_id, run_id } = await server.start(THREE);
+    await server.dispatcher.close();
+    const [job, files] = ["job", "files"].map((kind) => `assetwright:${kind}:${job_id}`);
+    const last = await ask("hget", job, "last");
+    await ask("copy", files, "kept");
+    await site.worker(provider.env);
+    await until(
+      async () => provider.requests.length === 2 && /out\/results/.test(await ask("xrange", files, "-", "+")),
+    );
+    // As after a crash, before the last second had reached its disk.
+    const forget = "redis.call('RENAME', 'kept', KEYS[2]) redis.call('HSET', KEYS[1], 'last', ARGV[1])";
+    await ask("eval", forget, 2, job, files, last);
+    provider.release();
+    const again = server.restart();
+    const { state, attempts } = await again.ended(job_id);
+    assert.deepEqual([state, attempts, resultsOf(again, run_id).length], ["completed", 2, 3]);
   });
 
   test("a job that times out is not tried again, and one that Redis lost says how to go on", withRedis, async (t) => {
@@ -161,18 +212,31 @@ describe("faults", { concurrency: 3 }, () => {
     assert.match((await ended(unknown)).error, /not valid: the job's description/);
     assert.match((await ended(older)).error, /format version 0.*same release/);
   });
+});
 
-  test("a worker with a wrong address or password says so, and never shows it", withRedis, async (t) => {
-    const { redis } = await deployment(t);
-    for (const [url, status, message] of [
-      ["", 2, /Set ASSETWRIGHT_REDIS_URL/],
-      [redis.url.replace(/:[^:]*@/, ":not-the-one@"), 1, /cannot be used \(WRONGPASS/],
-      [redis.url.replace(/:[^:]*@/, ":not/the#one@"), 1, /percent-encoded/],
-      [`${redis.url}/99`, 1, /DB index is out of range/],
-    ]) {
-      const ran = assetwright(["worker"], { env: { ASSETWRIGHT_REDIS_URL: url } });
-      assert.deepEqual([ran.status, /not.the|w0rd/.test(ran.stderr)], [status, false]);
-      assert.match(ran.stderr, message);
-    }
-  });
+// These two hold up this process, so they run alone.
+test("a worker with a wrong address or password says so, and never shows it", withRedis, async (t) => {
+  const { redis } = await deployment(t);
+  for (const [url, status, message] of [
+    ["", 2, /Set ASSETWRIGHT_REDIS_URL/],
+    [redis.url.replace(/:[^:]*@/, ":not-the-one@"), 1, /cannot be used \(WRONGPASS/],
+    [redis.url.replace(/:[^:]*@/, ":not/the#one@"), 1, /percent-encoded/],
+    [`${redis.url}/99`, 1, /DB index is out of range/],
+  ]) {
+    const ran = assetwright(["worker"], { env: { ASSETWRIGHT_REDIS_URL: url } });
+    assert.deepEqual([ran.status, /not.the|w0rd/.test(ran.stderr)], [status, false]);
+    assert.match(ran.stderr, message);
+  }
+});
+
+test("a server too busy to finish connecting does not blame Redis", withRedis, async (t) => {
+  const { shared } = await deployment(t);
+  await Promise.all([import("bullmq"), import("ioredis")]);
+  const link = new Link(shared);
+  t.after(() => link.close());
+  // As when a burst of requests is handled just after the socket is made.
+  const hold = () => process.nextTick(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 3100));
+  subscribe("net.client.socket", hold);
+  t.after(() => unsubscribe("net.client.socket", hold));
+  assert.equal(await link.run("return 7", []), 7);
 });

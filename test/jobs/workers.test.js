@@ -1,6 +1,6 @@
 // Jobs that go well: what travels to a worker, and what comes back.
 import assert from "node:assert/strict";
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { jobsOf } from "../../dist/jobs/tool.js";
@@ -9,7 +9,7 @@ import { assetwright, ROOT } from "../support/command.js";
 import { KEY } from "../support/provider.js";
 import { PASSWORD } from "../support/redis.js";
 import { folderWith, toolsOn } from "../support/workspace.js";
-import { deployment, textUnder, until, withRedis } from "./queue-fixtures.js";
+import { deployment, installedCopy, textUnder, until, withRedis } from "./queue-fixtures.js";
 
 const UNLOCKED = { AOBENCH_UNLOCK_TEST: "1" };
 
@@ -42,7 +42,7 @@ describe("through workers", { concurrency: 2 }, () => {
   });
 
   test(
-    "a training comes back as if it had run here, and resumes from the server's checkpoint",
+    "a training on another install comes back as if run here, and resumes from the server's checkpoint",
     withRedis,
     async (t) => {
       const { redis, worker, server } = await deployment(t);
@@ -52,7 +52,9 @@ describe("through workers", { concurrency: 2 }, () => {
       for (const part of ["offline", "_base_"])
         cpSync(join(ROOT, "configs", part), join(workspace, part), { recursive: true });
       const { call, state } = server({}, { workspace });
-      const { folder } = await worker();
+      const install = installedCopy(["dist", "configs", "package.json"]);
+      symlinkSync(join(ROOT, "node_modules"), join(install, "node_modules"), "junction");
+      const { folder } = await worker({}, install);
       const args = { config: "mine.yaml", wait_seconds: 100 };
       const stopped = await call("skillopt_train", { ...args, cfg_options: "max_calls=150" });
       assert.equal(stopped.summary.status, "stopped");
@@ -67,7 +69,9 @@ describe("through workers", { concurrency: 2 }, () => {
       assert.match(notes.join(), /qwen_chat_api_key does not travel.*QWEN_CHAT_API_KEY/);
       const scored = await call("skillopt_eval", { ...args, skill: summary.best_skill, split: "val" });
       assert.deepEqual([scored.summary.skill, scored.summary.out_root], [summary.best_skill, scored.out_root]);
-      assert.ok(!textUnder(state).includes(folder) && !textUnder(redis.dir).includes(KEY));
+      assert.equal((await call("run_benchmark", { limit: 1, wait_seconds: 100 })).n_scored, 1);
+      for (const path of [folder, "lsewhere 2"]) assert.ok(!textUnder(state).includes(path), path);
+      assert.ok(!textUnder(redis.dir).includes(KEY));
     },
   );
 

@@ -3,7 +3,7 @@ import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Environment } from "../../registry/environment.js";
-import { ToolError } from "../../registry/errors.js";
+import { messageOf, ToolError } from "../../registry/errors.js";
 import { locateSite } from "../../workspace/site.js";
 import type { Outcome } from "../job.js";
 import { LogTail } from "../log-tail.js";
@@ -37,10 +37,21 @@ export type Verdict = "completed" | "failed" | "canceled" | "queued" | "lost";
 
 const inJson = (text: string): string => JSON.stringify(text).slice(1, -1);
 
+/** Puts their path for ours in JSON text. Only Windows reads both separators, so what follows it gets theirs. */
+export function withPath(json: string, ours: string, theirs: string): string {
+  const [before, ...rests] = json.split(inJson(ours));
+  const separator = theirs.startsWith("/") ? "/" : "\\\\";
+  const followed = (rest: string): string =>
+    rest.replace(/^((\/|\\\\)[^\s"/\\]+)+/, (below) => below.replace(/\/|\\\\/g, separator));
+  return [before, ...rests.map(followed)].join(inJson(theirs));
+}
+
 export class Attempt {
   readonly #stopping = new AbortController();
   readonly #log = new LogTail();
   readonly #cutter: Cutter;
+  /** The number of the last piece that Redis took from us. */
+  #sent = 0;
   #progress: string | null = null;
   /** Our path and the server's, longest first. */
   #paths: [string, string][] = [];
@@ -54,15 +65,15 @@ export class Attempt {
     try {
       const outcome = await this.#run().catch((error): Outcome | undefined => {
         if (leaving.aborted) return undefined;
-        return error instanceof ToolError
-          ? { failure: { code: error.code, message: error.message } }
-          : notStarted(error);
+        if (error instanceof ToolError) return { failure: { code: error.code, message: error.message } };
+        return { failure: { code: "job_failed", message: `Its worker could not run it: ${messageOf(error)}` } };
       });
       const state = this.#verdict(outcome);
       if (state === "lost") return state;
       const result = outcome && "result" in outcome ? outcome.result : null;
       const failure = outcome && "failure" in outcome ? this.#inServersTerms(JSON.stringify(outcome.failure)) : "";
-      return (await insist(() => board.end(id, delivery, state, this.#details(result), failure))) ? state : "lost";
+      const lastWord = { state, details: this.#details(result), failure, sent: this.#sent };
+      return (await insist(() => board.end(id, delivery, lastWord))) ? state : "lost";
     } finally {
       await rm(scratch, { recursive: true, force: true }).catch(() => undefined);
     }
@@ -84,11 +95,7 @@ export class Attempt {
       throw new ToolError("job_failed", `${cause} Run the same release on servers and workers.`);
     }
     const ticket = readMessage(claim.ticket, ticketSchema, "the job's description");
-    const [given, copy, workspace] = ["in", "out", "workspace"].map((name) => join(scratch, name)) as [
-      string,
-      string,
-      string,
-    ];
+    const [given, copy, workspace] = [join(scratch, "in"), join(scratch, "out"), join(scratch, "workspace")];
     for (const folder of [given, copy, workspace]) await mkdir(folder, { recursive: true });
     for await (const change of changesAfter(0, (after) => insist(() => board.pieces(id, after)))) {
       await applyChange(change.name.startsWith("in/") ? given : copy, change, false);
@@ -147,6 +154,7 @@ export class Attempt {
       const standing = await insist(() => board.put(id, delivery, batch, this.#details(null)));
       if (standing !== "held") this.#stopping.abort(standing);
       if (standing === "lost") return;
+      this.#sent = batch.pieces.at(-1)?.number ?? this.#sent;
     }
   }
 
@@ -164,6 +172,6 @@ export class Attempt {
   }
 
   #inServersTerms(json: string): string {
-    return this.#paths.reduce((text, [ours, theirs]) => text.split(inJson(ours)).join(inJson(theirs)), json);
+    return this.#paths.reduce((text, [ours, theirs]) => withPath(text, ours, theirs), json);
   }
 }

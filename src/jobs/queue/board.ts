@@ -26,9 +26,11 @@ local function finish(state) set('state', state, 'ended', now()) expire() end
 const CREATE = `set('version', ARGV[1], 'ticket', ARGV[2], 'keep', ARGV[3], 'state', 'queued', 'delivery', 0, 'last', 0,
   'collected', 0) expire()`;
 
+// A Redis that crashes may forget its last second, so this and END make sure that no piece is missing.
 const PUT = `
 if not isHeld() then return 'lost' end
 local last = tonumber(get('last'))
+if tonumber(ARGV[4] or 0) > last + 1 then return 'lost' end
 for at = 4, #ARGV, 3 do
   if tonumber(ARGV[at]) > last then
     redis.call('XADD', files, ARGV[at] .. '-0', 'head', ARGV[at + 1], 'bytes', ARGV[at + 2])
@@ -55,6 +57,7 @@ return redis.call('HMGET', job, 'version', 'ticket', 'last', 'attempts')`;
 
 const END = `
 if not isHeld() then return get('delivery') == ARGV[1] and get('state') == ARGV[2] and 1 or 0 end
+if tonumber(get('last')) < tonumber(ARGV[5]) then return 0 end
 set('details', ARGV[3], 'failure', ARGV[4])
 if ARGV[2] ~= 'queued' then finish(ARGV[2]) elseif get('cancel') then finish('canceled') else set('state', 'queued') end
 return 1`;
@@ -93,6 +96,8 @@ export interface Claim {
   last: number;
   attempt: number;
 }
+
+type LastWord = { state: string; details: string; failure: string; sent: number };
 
 export type Standing = "held" | "cancel" | "lost";
 
@@ -136,9 +141,9 @@ export class Board {
     return version && { version: +`${version}`, ticket: `${ticket}`, last: +`${last}`, attempt: +`${attempt}` };
   }
 
-  /** `queued` hands it back. False if it was no longer this delivery's. */
-  async end(id: string, delivery: number, state: string, details: string, failure: string): Promise<boolean> {
-    return (await this.#on(id, END, delivery, state, details, failure)) === 1;
+  /** `queued` hands it back. False if it was no longer this delivery's, or the piece numbered `sent` is not there. */
+  async end(id: string, delivery: number, { state, details, failure, sent }: LastWord): Promise<boolean> {
+    return (await this.#on(id, END, delivery, state, details, failure, sent)) === 1;
   }
 
   /** Ends it at once, unless a worker is there to stop it and send its last files. */

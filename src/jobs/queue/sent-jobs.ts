@@ -1,6 +1,6 @@
 /** The server's side of the jobs that workers run: it sends them, and brings their files and endings into its state. */
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { type Environment, secondsSetting } from "../../registry/environment.js";
 import { type ErrorCode, messageOf, ToolError } from "../../registry/errors.js";
 import { isRecord } from "../../rpc.js";
@@ -45,7 +45,7 @@ function* changesOf({ files, folder }: Parcel): Generator<FileChange> {
   for (const [name, path] of Object.entries(files)) {
     yield { name: `in/${name}`, at: 0, bytes: readFileSync(path), removed: false };
   }
-  if (existsSync(folder)) yield* new FolderWatch(folder).changes();
+  yield* new FolderWatch(folder).changes();
 }
 
 function detailsIn({ details }: Status): Details {
@@ -111,7 +111,13 @@ export class SentJobs {
     await board.create(id, VERSION, JSON.stringify(ticket), keepSeconds);
     let turn: number;
     try {
-      for (const batch of new Cutter(0).batches(changesOf(parcel))) await board.put(id, 0, batch);
+      for (const batch of new Cutter(0).batches(changesOf(parcel))) {
+        if ((await board.put(id, 0, batch)) === "held") continue;
+        throw new ToolError(
+          "storage_failed",
+          "Nothing was started: Redis lost the job's files as they went. Try again.",
+        );
+      }
       turn = this.#turnFor(origin.user, folder);
       this.store.create(entryOf(id, { event: "queued", ...origin, about: spec.about, owner: "", turn, folder }));
     } catch (error) {

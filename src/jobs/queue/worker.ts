@@ -97,7 +97,8 @@ export async function runWorker({ env: given, concurrency, signal, log }: Worker
       }).carryOut();
       const told = { queued: "was handed back", lost: "is no longer this worker's" }[state as string] ?? state;
       log("info", "job_ended", `${id} ${told}.`, { ...facts, state });
-      return state !== "queued";
+      // If another worker has it, BullMQ refuses to put it back. If none has, it must stay in the queue.
+      return state !== "queued" && state !== "lost";
     } catch (error) {
       log("warn", "job_left", `${id} is left to another worker: ${messageOf(error)}`, { job_id: id });
       return false;
