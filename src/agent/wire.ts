@@ -31,14 +31,27 @@ export function errorText(body: Fields): string {
 
 const FAULT_BY_TYPE = new Map<unknown, ProviderFault>([
   ["invalid_request_error", "rejected"],
+  ["not_found_error", "rejected"],
+  ["request_too_large", "rejected"],
+  ["billing_error", "rejected"],
+  ["insufficient_quota", "rate_limit"],
   ["authentication_error", "auth"],
   ["permission_error", "auth"],
   ["rate_limit_error", "rate_limit"],
 ]);
 
+/** Both providers report a spent balance as a rate limit, though no wait will cure it. */
+export function isOutOfCredit(body: Fields): boolean {
+  const { type, code, details } = fieldsOf(body.error);
+  return (
+    [type, code].includes("insufficient_quota") || /spend_limit_reached$/.test(textOf(fieldsOf(details).error_code))
+  );
+}
+
 /** A failure can come inside a stream, long after its status 200. */
 export function requireNoError(data: Fields): void {
   if (!data.error) return;
   const fault = FAULT_BY_TYPE.get(fieldsOf(data.error).type) ?? "unavailable";
-  throw new ProviderError(fault, `failed while answering: ${errorText(data)}`);
+  const retryable = isOutOfCredit(data) ? false : undefined;
+  throw new ProviderError(fault, `failed while answering: ${errorText(data)}`, { retryable });
 }

@@ -153,6 +153,11 @@ export function anyObject(description?: string): Schema<Record<string, unknown>>
 }
 
 /** An object with fixed keys. An unknown key is refused, since ignoring a mistyped one would change the answer. */
+/** A client that sends everything as text sends null as "null", which only a text field could mean as a word. */
+function isOmitted(value: unknown, { json }: Schema<unknown>): boolean {
+  return value === undefined || value === null || value === "" || (value === "null" && json.type !== "string");
+}
+
 export function record<S extends Shape>(shape: S, description?: string): Schema<InferShape<S>> {
   const fields = Object.entries(shape);
   const required = fields.filter(([, field]) => !field.absent).map(([key]) => key);
@@ -176,7 +181,7 @@ export function record<S extends Shape>(shape: S, description?: string): Schema<
       const result: Record<string, unknown> = {};
       for (const [key, field] of fields) {
         const each = given[key];
-        if (each !== undefined && each !== null && each !== "") result[key] = field.read(each, prefix + key);
+        if (!isOmitted(each, field)) result[key] = field.read(each, prefix + key);
         else if (!field.absent) {
           throw new ToolError(
             "invalid_arguments",

@@ -28,6 +28,15 @@ function withFile<T>(path: string, flags: string, use: (file: number) => T): T {
   }
 }
 
+/** Some file systems have no way to sync a folder. */
+function syncFolder(folder: string, harmless: string[] = []): void {
+  try {
+    withFile(folder, "r", fsyncSync);
+  } catch (error) {
+    if (!["EINVAL", "ENOTSUP", ...harmless].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
+  }
+}
+
 function readAt(file: number, position: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   let filled = 0;
@@ -62,9 +71,12 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
     return this.#last?.checksum ?? "";
   }
 
-  /** The state as of now. Only what was added since the last call is read, and nothing is created. */
-  read(): State {
-    this.#catchUp(undefined);
+  /**
+   * The state as of now. Only what was added since the last call is read, and nothing is created.
+   * If `checkpoint` throws, the next call goes on from there.
+   */
+  read(checkpoint?: () => void): State {
+    this.#catchUp(undefined, checkpoint);
     return this.#state;
   }
 
@@ -106,13 +118,9 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
     // Windows cannot open a folder to sync it.
     if (this.#foldersSynced || process.platform === "win32") return;
     const folder = dirname(this.path);
-    withFile(folder, "r", fsyncSync);
-    try {
-      withFile(dirname(folder), "r", fsyncSync);
-    } catch (error) {
-      // A parent that we may not read is not one in which we made the folder.
-      if (!["EACCES", "EPERM"].includes((error as NodeJS.ErrnoException).code ?? "")) throw error;
-    }
+    syncFolder(folder);
+    // A parent that we may not read is not one in which we made the folder.
+    syncFolder(dirname(folder), ["EACCES", "EPERM"]);
     this.#foldersSynced = true;
   }
 
@@ -152,12 +160,15 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
   }
 
   /** Applies the new records, and says whether the one with this id took effect, if it is among them. */
-  #catchUp(ownId: string | undefined): boolean | undefined {
+  #catchUp(ownId: string | undefined, checkpoint?: () => void): boolean | undefined {
     const bytes = this.#unread();
     const base = this.#offset;
     let tookEffect: boolean | undefined;
     this.unfinished = false;
-    for (let start = 0; start < bytes.length; start = this.#offset - base) {
+    // What follows the last whole record has no checksum to vouch for it, so it is read again each time.
+    while (this.torn.length > 0 && this.torn.at(-1)! >= base) this.torn.pop();
+    for (let start = 0, lines = 1; start < bytes.length; lines++) {
+      if (lines % 1024 === 0) checkpoint?.();
       const newline = bytes.indexOf(NEWLINE, start);
       const end = newline < 0 ? bytes.length : newline;
       const isBlank = end === start || (end === start + 1 && bytes[start] === 0x0d);
@@ -168,11 +179,12 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
         const applied = this.#state.apply(record);
         if (record.record_id === ownId) tookEffect = applied;
         this.#last = { position: base + start, checksum: whole.checksum };
+        this.#offset = base + Math.min(end + 1, bytes.length);
       } else if (newline < 0) {
         this.unfinished = true;
         break;
       } else if (!isBlank) this.torn.push(base + start);
-      this.#offset = base + Math.min(end + 1, bytes.length);
+      start = end + 1;
     }
     return tookEffect;
   }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { groupBy } from "../domain/group-by.js";
 import { digest } from "../registry/digest.js";
 import { today } from "./assumptions.js";
-import { listTableFiles, matchesPattern, statOf, WORKBOOK_NAME, workspaceName } from "./files.js";
+import { foldedName, listTableFiles, matchesPattern, statOf, WORKBOOK_NAME, workspaceName } from "./files.js";
 import { findTables, startReports, type Wanted } from "./gather.js";
 import type { FoundTable } from "./open-file.js";
 import {
@@ -59,6 +59,12 @@ export class WorkspaceCache {
   #tables = new Map<string, FoundTable[]>();
   #loaded: { stamp: string; workspace: Workspace } | undefined;
   #checkedAt = -Infinity;
+  /** The call that is using the workspace. Such calls run one at a time. */
+  #caller: Monitor | undefined;
+  readonly #monitor: Monitor = {
+    progress: (message) => this.#caller?.progress(message),
+    checkpoint: () => this.#caller?.checkpoint(),
+  };
 
   constructor(site: Site) {
     this.#site = site;
@@ -66,6 +72,7 @@ export class WorkspaceCache {
 
   /** With `proposed`, the workspace as it would be under those settings; the next call looks at the disk again. */
   async current(monitor: Monitor, proposed?: SettingsDocument): Promise<Workspace> {
+    this.#caller = monitor;
     const startedAt = performance.now();
     if (this.#loaded && !proposed && startedAt - this.#checkedAt < RECHECK_MS) return this.#loaded.workspace;
     this.#checkedAt = -Infinity;
@@ -77,7 +84,7 @@ export class WorkspaceCache {
     const stamp = JSON.stringify([sources, settings, asOf]);
     if (this.#loaded?.stamp !== stamp) {
       this.#loaded = undefined;
-      this.#loaded = { stamp, workspace: await this.#load(sources, settings, asOf, monitor) };
+      this.#loaded = { stamp, workspace: await this.#load(sources, settings, asOf, this.#monitor) };
     }
     if (!proposed) this.#checkedAt = startedAt;
     return this.#loaded.workspace;
@@ -94,8 +101,8 @@ export class WorkspaceCache {
       return stats ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : "absent";
     };
     // Where names ignore case, "mains.csv" in the settings is the "Mains.csv" on disk.
-    const taken = new Set(listed.map(({ entry }) => entry.file.toLowerCase() + identity(entry.file)));
-    const unlisted = found.filter((file) => taken.size === 0 || !taken.has(file.toLowerCase() + identity(file)));
+    const taken = new Set(listed.map(({ entry }) => foldedName(entry.file) + identity(entry.file)));
+    const unlisted = found.filter((file) => taken.size === 0 || !taken.has(foldedName(file) + identity(file)));
     return withSiblings([...listed, ...unlisted.map((file) => ({ entry: { file } }))]).map((source) => {
       const { file, kind, encoding, missing, columns } = source.entry;
       const settings = WORKBOOK_NAME.test(file) ? source : [file, kind, encoding, missing, columns, source.error];

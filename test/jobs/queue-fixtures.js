@@ -1,11 +1,11 @@
-import { spawn } from "node:child_process";
+import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDispatcher } from "../../dist/index.js";
-import { cleanEnvironment, ROOT } from "../support/command.js";
+import { CLI, cleanEnvironment } from "../support/command.js";
 import { skip, startRedis } from "../support/redis.js";
 import { folderWith } from "../support/workspace.js";
 
@@ -19,16 +19,17 @@ export async function until(look) {
   throw new Error(`This never held: ${look}`);
 }
 
+/** Runs it to its end. Blocking meanwhile would make Redis seem deaf to the servers of the tests beside this one. */
+export const command = (args, env) =>
+  new Promise((resolve) => {
+    const done = (error, stdout, stderr) => resolve({ status: error ? error.code : 0, stdout, stderr });
+    execFile(process.execPath, [CLI, ...args], { env: cleanEnvironment(env), timeout: 100_000 }, done);
+  });
+
 /** All the text of all the files. */
 export function textUnder(folder) {
   const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), "latin1")).join("\n");
-}
-
-export function installedCopy(parts) {
-  const install = join(folderWith(), "élsewhere 2");
-  for (const part of parts) cpSync(join(ROOT, part), join(install, part), { recursive: true });
-  return install;
 }
 
 /** A Redis, and ways to start workers and servers on it. Each process has empty folders of its own. */
@@ -36,9 +37,9 @@ export async function deployment(t) {
   const redis = await startRedis(t);
   const shared = { ASSETWRIGHT_REDIS_URL: redis.url };
 
-  async function worker(env = {}, install = ROOT) {
+  async function worker(env = {}, cli = CLI) {
     const folder = folderWith();
-    const child = spawn(process.execPath, [join(install, "dist/cli.js"), "worker", "--concurrency", "1"], {
+    const child = spawn(process.execPath, [cli, "worker", "--concurrency", "1"], {
       cwd: folder,
       env: cleanEnvironment({ ...shared, TMPDIR: folder, ...env }),
     });

@@ -15,14 +15,13 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { withPath } from "../../dist/jobs/queue/attempt.js";
 import { applyChange, FolderWatch } from "../../dist/jobs/queue/folder.js";
-import { Cutter, changesAfter, isPlainName } from "../../dist/jobs/queue/pieces.js";
+import { Cutter, changesAfter, requireInside } from "../../dist/jobs/queue/pieces.js";
 import { packBenchmark, packer } from "../../dist/tools/benchmark-parcel.js";
 import { openBenchmark } from "../../dist/tools/open-benchmark.js";
 import { packer as trainingPacker } from "../../dist/tools/skillopt-parcel.js";
 import { locateSite } from "../../dist/workspace/site.js";
-import { cleanEnvironment } from "../support/command.js";
+import { cleanEnvironment, ROOT } from "../support/command.js";
 import { folderWith } from "../support/workspace.js";
-import { installedCopy } from "./queue-fixtures.js";
 
 const emptyPlace = () => ({
   site: locateSite({ workspace: folderWith(), state: folderWith() }),
@@ -73,21 +72,37 @@ test("a folder arrives byte for byte, and only what is new travels", async () =>
   await assert.rejects(carry(), /256 MiB/);
 });
 
-test("a name that only Windows refuses travels, and is refused there", {
-  skip: process.platform === "win32",
-}, async () => {
-  const names = ["10:30.json", "a\\b.json", "aux.json", "etc.", "why?.json"];
-  const from = folderWith(Object.fromEntries([...names, ".lock"].map((name) => [`tasks/${name}`, name])));
-  const to = folderWith();
+const UNFIT_FOR_WINDOWS = ["aux.csv", "readings 08:00.csv", "notes.", "a\\b.csv"];
+
+test("no file is left behind for its name", { skip: process.platform === "win32" && "needs such names" }, async () => {
+  const names = [...UNFIT_FOR_WINDOWS, `${"long".repeat(55)}.csv`].map((name) => `environments/${name}`).sort();
+  const [from, to] = [folderWith(Object.fromEntries(names.map((name) => [name, "x"]))), folderWith()];
+  const { files } = packBenchmark({ AOBENCH_BENCHMARK_ROOT: from });
+  assert.deepEqual(
+    Object.keys(files).sort(),
+    names.map((name) => `benchmark/${name}`),
+  );
   const [{ pieces }] = new Cutter(0).batches(new FolderWatch(from).changes());
   for await (const change of changesAfter(0, async (after) => pieces.slice(after)))
     await applyChange(to, change, false);
-  assert.deepEqual(readdirSync(join(to, "tasks")).sort(), names);
-  assert.equal(Object.keys(packBenchmark({ AOBENCH_BENCHMARK_ROOT: from }).files).length, names.length);
-  assert.deepEqual(
-    [...names, "auxiliary.json"].filter((name) => isPlainName(name, "win32")),
-    ["auxiliary.json"],
-  );
+  assert.deepEqual(readdirSync(to, { recursive: true }).sort(), ["environments", ...names]);
+});
+
+test("Windows refuses by name a file that it cannot hold", () => {
+  for (const name of [...UNFIT_FOR_WINDOWS, "a\\..\\..\\b", "C:b", "NUL .txt"]) {
+    assert.throws(() => requireInside(`in/${name}`, "win32"), /Windows cannot hold a file named.*Rename it/);
+  }
+  requireInside("in/auxiliary pumps.csv", "win32");
+});
+
+test("nothing is written through a link", { skip: process.platform === "win32" && "needs links" }, async () => {
+  const [folder, outside] = [folderWith(), folderWith({ file: "kept" })];
+  symlinkSync(outside, join(folder, "way"));
+  symlinkSync(join(outside, "file"), join(folder, "file"));
+  for (const name of ["out/way/file", "out/file"]) {
+    await assert.rejects(applyChange(folder, { name, at: 1, bytes: Buffer.from("x") }, false), /link/);
+  }
+  assert.deepEqual([readFileSync(join(outside, "file"), "utf8"), [...new FolderWatch(folder).changes()]], ["kept", []]);
 });
 
 test("a folder that the job removes has no files, and fails nothing", () => {
@@ -99,16 +114,6 @@ test("a folder that the job removes has no files, and fails nothing", () => {
     [...watch.changes()].map(({ name, removed }) => [name, removed]),
     [["out/step/a.md", true]],
   );
-});
-
-test("nothing is written through a link", { skip: process.platform === "win32" && "needs links" }, async () => {
-  const [folder, outside] = [folderWith(), folderWith({ file: "kept" })];
-  symlinkSync(outside, join(folder, "way"));
-  symlinkSync(join(outside, "file"), join(folder, "file"));
-  for (const name of ["out/way/file", "out/file"]) {
-    await assert.rejects(applyChange(folder, { name, at: 1, bytes: Buffer.from("x") }, false), /link/);
-  }
-  assert.deepEqual([readFileSync(join(outside, "file"), "utf8"), [...new FolderWatch(folder).changes()]], ["kept", []]);
 });
 
 test("a path comes back in the server's spelling, whichever of the two is on Windows", () => {
@@ -151,15 +156,13 @@ test("a worker takes no address, program or module from a training's settings", 
 });
 
 test("without the optional packages, the message says what to install", () => {
+  const install = folderWith();
+  for (const part of ["dist", "package.json"]) cpSync(join(ROOT, part), join(install, part), { recursive: true });
   const env = cleanEnvironment({ ASSETWRIGHT_REDIS_URL: "redis://127.0.0.1:1" });
-  const { status, stderr } = spawnSync(
-    process.execPath,
-    [join(installedCopy(["dist", "package.json"]), "dist/cli.js"), "worker"],
-    {
-      env,
-      encoding: "utf8",
-    },
-  );
+  const { status, stderr } = spawnSync(process.execPath, [join(install, "dist/cli.js"), "worker"], {
+    env,
+    encoding: "utf8",
+  });
   assert.equal(status, 1);
   assert.match(stderr, /npm install bullmq ioredis/);
 });

@@ -1,16 +1,15 @@
 // Jobs whose worker, or whose Redis, fails them.
 import assert from "node:assert/strict";
 import { subscribe, unsubscribe } from "node:diagnostics_channel";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
 import { Link } from "../../dist/jobs/queue/link.js";
 import { own } from "../http/benchmark/fixtures.js";
-import { assetwright } from "../support/command.js";
 import { startProvider } from "../support/provider.js";
 import { PASSWORD } from "../support/redis.js";
 import { folderWith } from "../support/workspace.js";
-import { deployment, until, withRedis } from "./queue-fixtures.js";
+import { command, deployment, until, withRedis } from "./queue-fixtures.js";
 
 // A short silence would take a slow machine for a dead one, so the tests move its end forward themselves.
 const TIMINGS = { ASSETWRIGHT_WORKER_SILENCE: "100", ASSETWRIGHT_WORKER_GRACE: "0.1" };
@@ -60,6 +59,16 @@ async function answersOf(server, run_id) {
 }
 
 describe("faults", { concurrency: 3 }, () => {
+  test("two jobs cannot share a folder by two names", withRedis, async (t) => {
+    const { start, workspace } = (await deployment(t)).server();
+    mkdirSync(join(workspace, "real"));
+    symlinkSync(join(workspace, "real"), join(workspace, "alias"), "junction");
+    const trainIn = (name) =>
+      start({ config: "configs/offline/default.yaml", out_root: join(workspace, name, "run") }, "skillopt_train");
+    const { job_id } = await trainIn("real");
+    await assert.rejects(trainIn("alias"), { code: "conflict", message: new RegExp(job_id) });
+  });
+
   test("of 5 jobs on 3 workers, one of them killed, each has one result and pays once", withRedis, async (t) => {
     const { job_id, run_id, provider, server, worker, first, endSilence } = await halfWay(t);
     const others = [];
@@ -121,6 +130,8 @@ describe("faults", { concurrency: 3 }, () => {
 
   test("SIGTERM hands a job back, and a job can be cancelled waiting or running", withRedis, async (t) => {
     const { job_id, run_id, server, worker, first } = await halfWay(t);
+    // The attempt under way has a sandbox, which would be left for good if it were outside the worker's own folder.
+    assert.match(readdirSync(first.folder).join(), /^assetwright-worker-\w+$/);
     assert.equal(await first.stop("SIGTERM"), 0);
     assert.deepEqual(readdirSync(first.folder), []);
     const waiting = await server.call("get_job", { job_id });
@@ -212,23 +223,23 @@ describe("faults", { concurrency: 3 }, () => {
     assert.match((await ended(unknown)).error, /not valid: the job's description/);
     assert.match((await ended(older)).error, /format version 0.*same release/);
   });
+
+  test("a worker with a wrong address or password says so, and never shows it", withRedis, async (t) => {
+    const { redis } = await deployment(t);
+    for (const [url, status, message] of [
+      ["", 2, /Set ASSETWRIGHT_REDIS_URL/],
+      [redis.url.replace(/:[^:]*@/, ":not-the-one@"), 1, /cannot be used \(WRONGPASS/],
+      [redis.url.replace(/:[^:]*@/, ":not/the#one@"), 1, /percent-encoded/],
+      [`${redis.url}/99`, 1, /DB index is out of range/],
+    ]) {
+      const ran = await command(["worker"], { ASSETWRIGHT_REDIS_URL: url });
+      assert.deepEqual([ran.status, /not.the|w0rd/.test(ran.stderr)], [status, false]);
+      assert.match(ran.stderr, message);
+    }
+  });
 });
 
-// These two hold up this process, so they run alone.
-test("a worker with a wrong address or password says so, and never shows it", withRedis, async (t) => {
-  const { redis } = await deployment(t);
-  for (const [url, status, message] of [
-    ["", 2, /Set ASSETWRIGHT_REDIS_URL/],
-    [redis.url.replace(/:[^:]*@/, ":not-the-one@"), 1, /cannot be used \(WRONGPASS/],
-    [redis.url.replace(/:[^:]*@/, ":not/the#one@"), 1, /percent-encoded/],
-    [`${redis.url}/99`, 1, /DB index is out of range/],
-  ]) {
-    const ran = assetwright(["worker"], { env: { ASSETWRIGHT_REDIS_URL: url } });
-    assert.deepEqual([ran.status, /not.the|w0rd/.test(ran.stderr)], [status, false]);
-    assert.match(ran.stderr, message);
-  }
-});
-
+// It holds up this process, so it runs alone.
 test("a server too busy to finish connecting does not blame Redis", withRedis, async (t) => {
   const { shared } = await deployment(t);
   await Promise.all([import("bullmq"), import("ioredis")]);

@@ -5,7 +5,8 @@ import { startHttp } from "./http.js";
 import { startOidcProvider } from "./issuers.js";
 import { bearer, callWithSession, openSession } from "./sign-in.js";
 
-const PAUSE_MS = 250;
+/** The issuer shares this process, and must not wait on the users for its turn. */
+const PAUSE_MS = 1000;
 
 export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat }) {
   const issuer = await startOidcProvider(t, tokenSeconds);
@@ -19,40 +20,49 @@ export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat
 
   const users = [];
   const counts = { calls: 0, failed: 0, crossed: 0 };
-  const call = (user, turn, ...rest) => callWithSession(server.url, user.secrets[turn % 2], ...rest);
+  const causes = {};
+  const note = (cause) => (causes[cause] = (causes[cause] ?? 0) + 1);
+  const answered = (reply, ...statuses) => {
+    if (!statuses.includes(reply.status)) throw new Error(`${reply.status}: ${reply.body?.detail}`);
+    return reply;
+  };
+  const call = async (user, turn, ...rest) =>
+    answered(await callWithSession(server.url, user.secrets[turn % 2], ...rest), 200).result;
   const own = (user) => ({ headers: { "x-session-id": user.secrets[0] } });
   const assetFor = (user, turn) => assets[(user.index + turn) % assets.length].asset_id;
   /** Each says whether the answer was this user's own, and throws if there was none. */
   const lanes = [
     async (user, turn) => {
-      const info = (await call(user, turn, "capital_session_info")).result.structuredContent;
+      const info = (await call(user, turn, "capital_session_info")).structuredContent;
       user.refreshes = info.refresh_count;
       return info.user_id === user.name && info.scopes.join() === user.scopes.join();
     },
     async (user, turn) => {
       const asset_id = assetFor(user, turn);
-      return (await call(user, turn + 1, "capital_get_asset", { asset_id })).result.structuredContent.id === asset_id;
+      return (await call(user, turn + 1, "capital_get_asset", { asset_id })).structuredContent.id === asset_id;
     },
     async (user, turn) => {
       const id = assetFor(user, turn);
-      const { result } = await call(user, turn, "capital_analyze_risk", { asset_ids: [id] });
+      const result = await call(user, turn, "capital_analyze_risk", { asset_ids: [id] });
       if (user.scopes.includes("risk:analyze")) return result.structuredContent.risks[0].asset_id === id;
       return result.isError === true && result.content[0].text.includes("risk:analyze");
     },
     async (user, turn) => {
       const neighbour = users[user.index - 1]?.secrets[0] ?? warmUp;
-      if (turn % 2) return (await server.ask(`/sessions/${neighbour}`, own(user))).status === 404;
-      const { sessions } = (await server.ask("/sessions", own(user))).body;
+      if (turn % 2) return answered(await server.ask(`/sessions/${neighbour}`, own(user)), 200, 404).status === 404;
+      const { sessions } = answered(await server.ask("/sessions", own(user)), 200).body;
       return sessions.length === 2 && sessions.every(({ user_id }) => user_id === user.name);
     },
   ];
   let end = Infinity;
   async function work(user) {
     for (let turn = 0; Date.now() < end; turn++) {
-      for (const { status, value } of await Promise.allSettled(lanes.map((lane) => lane(user, turn)))) {
+      const outcomes = await Promise.allSettled(lanes.map((lane) => lane(user, turn)));
+      for (const [lane, { status, value, reason }] of outcomes.entries()) {
         counts.calls++;
         if (status === "rejected") counts.failed++;
         else if (!value) counts.crossed++;
+        if (!value) note(reason ? (reason.cause?.code ?? reason.message) : `crossed in lane ${lane}`);
       }
       await sleep(PAUSE_MS);
     }
@@ -78,10 +88,14 @@ export async function runTeam(t, { users: size, seconds, tokenSeconds, heartbeat
   // The controls: the first tokens really have expired, and a replay really is seen.
   const firstToken = await server.ask("/assets", { headers: bearer(users[0].tokens.access_token) });
   await server.stop();
+  for (const line of server.lines.filter((each) => each.includes('"event":"issuer_unavailable"'))) {
+    note(`issuer: ${JSON.parse(line).detail}`);
+  }
   const spent = await issuer.tokensFor("control");
   for (let times = 0; times < 2; times++) await issuer.refresh(spent);
   return {
     ...counts,
+    causes,
     refreshes,
     fewestRefreshes: Math.min(...users.map((user) => user.refreshes)),
     refusals,

@@ -3,19 +3,15 @@ import { createHash } from "node:crypto";
 import { ToolError } from "../../registry/errors.js";
 import { grouped } from "../../views/text.js";
 import type { Column } from "./column.js";
-import { type Block, ColumnBuilder } from "./column-builder.js";
+import { addBlocks, type Block, ColumnBuilder } from "./column-builder.js";
 import { CsvScanner } from "./csv.js";
 import type { Input, Monitor, Opening } from "./input.js";
 import { isBlank, isUnnamed, type Layout } from "./layout.js";
 import type { Records } from "./records.js";
 
 export const MAX_COLUMNS = 2000;
-/**
- * Most columns of a wider table are never used, so its text is held, and a column is built when it is first wanted.
- * A narrow table, or one with more text than may be held, is built as it is read.
- */
-const NARROW_COLUMNS = 8;
-const MAX_HELD_CHARACTERS = 256 * 1024 * 1024;
+/** Most columns are never used, so a small table is held as text. A larger one is packed as it is read, to save memory. */
+const MAX_HELD_CHARACTERS = 4 * 1024 * 1024;
 const NOTE = /^#\s|^```|\p{L}{2}:?\s+\S+\s+\S|\p{L}:\s/u;
 
 /** Lines that hold something, but not one row of the table. */
@@ -74,7 +70,7 @@ class TableBuilder {
   readonly #scanner: CsvScanner;
   readonly #held: Block[] = [];
   /** How many more characters may be held. */
-  #room: number;
+  #room = MAX_HELD_CHARACTERS;
   readonly #firstNamed: number;
 
   constructor(
@@ -91,7 +87,6 @@ class TableBuilder {
       0,
       layout.headers.findIndex((header) => !isUnnamed(header)),
     );
-    this.#room = layout.headers.length > NARROW_COLUMNS ? MAX_HELD_CHARACTERS : 0;
   }
 
   push(text: string, isLast: boolean): void {
@@ -102,9 +97,7 @@ class TableBuilder {
     }
     this.#room -= text.length;
     this.#held.push({ records: this.#room > 0 ? records.kept() : records, rows: new Int32Array(rows) });
-    if (this.#room > 0) return;
-    for (const column of this.#columns) column.add(this.#held);
-    this.#held.length = 0;
+    if (this.#room <= 0) addBlocks(this.#columns, this.#held.splice(0));
   }
 
   /** Whether a record is a row of the table. Its line is noted either way. */
