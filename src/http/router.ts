@@ -4,24 +4,24 @@ import type { Route } from "./route.js";
 
 export interface Match {
   route: Route;
+  /** As they are written in the path. */
   params: Record<string, string>;
 }
 
-function fits(template: string[], segments: string[]): boolean {
-  return (
-    template.length === segments.length &&
-    template.every((part, index) => (part.startsWith("{") ? segments[index] !== "" : part === segments[index]))
+function paramsOf(template: string[], segments: string[]): Match["params"] | undefined {
+  const fits = (part: string, index: number): boolean =>
+    part.startsWith("{") ? segments[index] !== "" : part === segments[index];
+  if (template.length !== segments.length || !template.every(fits)) return undefined;
+  return Object.fromEntries(
+    template.flatMap((part, index) => (part.startsWith("{") ? [[part.slice(1, -1), segments[index]!]] : [])),
   );
 }
 
-function matchOf([route, template]: [Route, string[]], segments: string[]): Match | HttpError {
+export function decoded(params: Match["params"]): Match["params"] {
   try {
-    const named = template.flatMap((part, index) =>
-      part.startsWith("{") ? [[part.slice(1, -1), decodeURIComponent(segments[index]!)]] : [],
-    );
-    return { route, params: Object.fromEntries(named) };
+    return Object.fromEntries(Object.entries(params).map(([name, value]) => [name, decodeURIComponent(value)]));
   } catch {
-    return new HttpError(400, "bad_path", "The path has a % that starts no valid escape. Write a percent sign as %25.");
+    throw new HttpError(400, "bad_path", "The path has a % that starts no valid escape. Write a percent sign as %25.");
   }
 }
 
@@ -40,22 +40,26 @@ export class Router {
     }
   }
 
-  /** Undefined if no route has this path. A refusal is returned, since Host and Origin are checked before it is sent. */
-  find(given: string, path: string): Match | HttpError | undefined {
+  /** Undefined if no route takes this method at this path. */
+  find(given: string, path: string): Match | undefined {
     const method = given === "HEAD" ? "GET" : given;
-    const fixed = this.#fixed.get(`${method} ${path}`);
-    if (fixed) return fixed;
-    const segments = path.replace(/(?<=.)\/$/, "").split("/");
-    const matches = this.#templates.filter(([, template]) => fits(template, segments));
-    const match = matches.find(([route]) => route.method === method);
-    if (match) return matchOf(match, segments);
-    if (matches.length === 0) return this.fallback ? this.find(given, this.fallback) : undefined;
-    const allow = [...new Set(matches.map(([route]) => route.method))].join(", ");
-    return new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${given}.`, { allow });
+    return this.#fixed.get(`${method} ${path}`) ?? this.#at(path).find(({ route }) => route.method === method);
   }
 
-  notFound(path: string): HttpError {
+  /** Why `find` found nothing. */
+  refusal(method: string, path: string): HttpError {
+    const allow = [...new Set(this.#at(path).map(({ route }) => route.method))].join(", ");
+    if (allow) return new HttpError(405, "wrong_method", `This path takes ${allow}, and not ${method}.`, { allow });
     const hint = didYouMean(path, new Set(this.routes.filter(({ doc }) => doc).map((route) => route.path)));
     return new HttpError(404, "not_found", `There is no such path.${hint} /docs lists them all.`);
+  }
+
+  #at(path: string): Match[] {
+    const segments = path.replace(/(?<=.)\/$/, "").split("/");
+    const matches = this.#templates.flatMap(([route, template]) => {
+      const params = paramsOf(template, segments);
+      return params ? [{ route, params }] : [];
+    });
+    return matches.length === 0 && this.fallback ? this.#at(this.fallback) : matches;
   }
 }

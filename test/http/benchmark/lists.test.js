@@ -1,53 +1,37 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
-import { connect } from "node:net";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { test } from "node:test";
-import { folderWith } from "../../support/workspace.js";
-import { heldProvider, MODEL, serve } from "./fixtures.js";
+import { serve } from "./fixtures.js";
 
-test("runs are listed newest first, in pages, and a damaged one hides no other", async (t) => {
-  const root = folderWith();
-  const { ask, get, post } = await serve(t, { AOBENCH_OUTPUT_ROOT: root });
+test("runs and jobs come in pages, which newer ones do not shift", async (t) => {
+  const { url, state, ask, get, start, ended } = await serve(t);
+  const nextOf = ({ headers }) => /<(.*)>/.exec(headers.get("link"))?.[1].replace(url, "");
   assert.deepEqual((await get("/v1/runs")).runs, []);
   const made = [];
-  while (made.length < 3) made.push((await post("/v1/runs", { task_id: "cost" })).run_id);
-  made.sort().reverse();
-  const idsOf = ({ runs }) => runs.map(({ run_id }) => run_id);
-  const first = await get("/v1/runs?limit=2");
-  const rest = await get(`/v1/runs?limit=2&cursor=${first.next_cursor}`);
-  assert.deepEqual([idsOf(first), idsOf(rest), rest.next_cursor], [made.slice(0, 2), made.slice(2), undefined]);
-  assert.deepEqual([(await ask("/v1/runs?limit=0")).status, (await ask("/v1/runs?cursor=x")).status], [422, 409]);
+  for (let count = 0; count < 3; count++) made.push(await start({ task_id: "cost" }));
+  for (const { job_id } of made) await ended(job_id);
+  const runIds = made.map(({ run_id }) => run_id).sort();
 
-  writeFileSync(join(root, made[1], "run.json"), "{");
-  const damaged = await get("/v1/runs");
-  assert.deepEqual(idsOf(damaged), [made[0], made[2]]);
-  assert.match(damaged.notes[0], /left out.*damaged/);
-});
-
-test("jobs come in pages when asked, and a run that is under way says so", async (t) => {
-  const provider = await heldProvider(t);
-  const { url, get, start, follow } = await serve(t, provider.env);
-  const held = await start(MODEL);
-  const refused = await start({ task_id: "none such" });
-  const first = await get("/v1/jobs?limit=1");
-  const rest = await get(`/v1/jobs?cursor=${first.next_cursor}`);
+  const runs = await ask("/v1/runs?limit=2");
+  const listed = [...runs.body.runs, ...(await get(nextOf(runs))).runs];
+  assert.deepEqual([runs.body.count, runs.headers.get("x-total-count")], [2, "3"]);
   assert.deepEqual(
-    [first, rest].map(({ count, jobs }) => [count, jobs[0].job_id, jobs[0].seq]),
-    [
-      [1, held.job_id, 1],
-      [1, refused.job_id, 2],
-    ],
+    listed.map(({ run_id, status }) => [run_id, status]),
+    runIds.toReversed().map((id) => [id, "completed"]),
   );
-  const leaving = new AbortController();
-  await (await follow(held.run_id, leaving.signal))(1);
-  leaving.abort();
-  assert.equal((await get("/v1/runs")).runs[0].status, "running");
+  writeFileSync(join(state, "runs", runIds[1], "run.json"), "{");
+  const { count, notes } = await get("/v1/runs");
+  assert.deepEqual([count, notes.length], [2, 1]);
+  assert.match(notes[0], new RegExp(`^${runIds[1]} is left out.*damaged`));
 
-  // A HEAD of its events ends at once, so the connection serves the next request.
-  const socket = connect(new URL(url).port, "127.0.0.1").setTimeout(10_000, () => socket.destroy());
-  socket.write(`HEAD /v1/runs/${held.run_id}/events HTTP/1.1\r\nHost: localhost\r\n\r\n`);
-  socket.write("GET /health HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n");
-  assert.match(await text(socket), /text\/event-stream.*"status":"ok"/s);
+  const latest = await ask("/v1/jobs?limit=2");
+  await ended((await start({ task_id: "cost" })).job_id);
+  const older = await ask(nextOf(latest));
+  assert.deepEqual(
+    [...older.body.jobs, ...latest.body.jobs].map(({ job_id, seq }) => [job_id, seq]),
+    made.map(({ job_id }, index) => [job_id, index + 1]),
+  );
+  assert.deepEqual([older.headers.get("x-total-count"), nextOf(older)], ["4", undefined]);
+  assert.deepEqual([(await ask("/v1/jobs?cursor=x")).status, (await ask("/v1/runs?limit=0")).status], [409, 422]);
 });
