@@ -17,6 +17,9 @@ if (stranger !== undefined) {
   process.exit(2);
 }
 
+// With this set, Node parses its certificates before any program runs, which can double the time that it takes to start.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 const memory = `${Math.round(totalmem() / 2 ** 30)} GiB`;
 console.log(`${cpus().length} cores of ${cpus()[0]?.model}, ${memory}, ${process.platform}, Node ${process.version}`);
 for (const name of asked.length > 0 ? asked : known) {

@@ -7,10 +7,6 @@ import { CLI } from "../../support/child.js";
 import { scratchFolder } from "../../support/folders.js";
 import type { CallResult } from "../../support/stdio-client.js";
 
-// With this set, Node parses its certificates before any program runs. That can double the bare loop's start-up, and
-// would hide ours.
-delete process.env.NODE_EXTRA_CA_CERTS;
-
 export const OURS = [CLI, "serve", "--state", scratchFolder()];
 
 /**
