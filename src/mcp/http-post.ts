@@ -4,7 +4,6 @@ import type { EventStream } from "../http/events.js";
 import type { Exchange } from "../http/exchange.js";
 import { messageOf } from "../registry/errors.js";
 import {
-  INVALID_REQUEST,
   METHOD_NOT_FOUND,
   type Params,
   type RequestId,
@@ -22,6 +21,8 @@ import { McpSession, obeyNotification } from "./session.js";
 const FIRST_OVER_HTTP = "2025-03-26";
 /** A call that is silent for this long gets a stream, whose comments keep proxies from giving up on it. */
 const SILENCE_MS = 15_000;
+/** From the range that JSON-RPC leaves to servers. */
+const RATE_LIMITED = -32000;
 
 export interface PostSetup {
   extras: Extras;
@@ -29,7 +30,7 @@ export interface PostSetup {
   revision: Revision | undefined;
   /** Cancels a call that came in another POST. */
   cancel(id: RequestId): void;
-  /** Throws if one more request is over the caller's rate. */
+  /** Counts one more request against the caller's rate, or throws. */
   count(): void;
   /** The id of a new session. */
   begin(revision: Revision): string;
@@ -49,9 +50,14 @@ export class McpPost implements RpcService {
   async answer(): Promise<string | undefined> {
     const text = await this.exchange.text("application/json");
     const timer = setTimeout(() => this.#openStream(), SILENCE_MS);
-    const peer = new RpcPeer(this, (json) => this.#openStream()?.send("message", json));
-    const response = await Promise.resolve(peer.receive(text)).finally(() => clearTimeout(timer));
-    if (this.calls.length === 0) this.#status = response === undefined ? 202 : 400;
+    const response = await new RpcPeer(this, (json) => this.#openStream()?.send("message", json)).receive(text);
+    clearTimeout(timer);
+    if (this.calls.length > 0) return response;
+    const version = this.exchange.header("mcp-protocol-version") ?? FIRST_OVER_HTTP;
+    if (!REVISIONS.some((known) => known === version)) {
+      throw new HttpError(400, "wrong_version", `MCP-Protocol-Version must be one of ${REVISIONS.join(", ")}.`);
+    }
+    this.#status = response === undefined ? 202 : 400;
     return response;
   }
 
@@ -64,7 +70,7 @@ export class McpPost implements RpcService {
 
   request(method: string, params: Params, call: RpcCall): unknown {
     const { exchange, setup } = this;
-    if (this.calls.push(call) > 1) this.#countAnother();
+    if (this.calls.push(call) > 1) this.#countBatched();
     let revision: Revision | undefined;
     try {
       revision = revisionInHeaders((name) => exchange.header(name), method, params);
@@ -80,15 +86,20 @@ export class McpPost implements RpcService {
   }
 
   notification(method: string, params: Params): void {
-    const version = this.exchange.header("mcp-protocol-version");
-    if (version !== undefined && !REVISIONS.some((revision) => revision === version)) {
-      throw new HttpError(400, "wrong_revision", `MCP-Protocol-Version must be one of ${REVISIONS.join(", ")}.`);
-    }
     obeyNotification(method, params, this.setup.cancel);
   }
 
   acceptsBatches(): boolean {
     return (this.exchange.header("mcp-protocol-version") ?? this.setup.revision ?? FIRST_OVER_HTTP) === FIRST_OVER_HTTP;
+  }
+
+  /** The POST was counted once, and a batch is no way round the rate limit. */
+  #countBatched(): void {
+    try {
+      this.setup.count();
+    } catch (error) {
+      throw new RpcError(RATE_LIMITED, messageOf(error));
+    }
   }
 
   /** Only in this revision does a dropped connection cancel, and a refused request change the status. */
@@ -104,15 +115,6 @@ export class McpPost implements RpcService {
       if (code === METHOD_NOT_FOUND) this.#status = 404;
       else if (!isRouted || code === MISSING_CAPABILITY) this.#status = 400;
       throw error;
-    }
-  }
-
-  /** Each request in a batch counts as one, or a batch would multiply the rate limit. */
-  #countAnother(): void {
-    try {
-      this.setup.count();
-    } catch (error) {
-      throw new RpcError(INVALID_REQUEST, messageOf(error));
     }
   }
 

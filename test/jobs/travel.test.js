@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { withPath } from "../../dist/jobs/queue/attempt.js";
 import { applyChange, FolderWatch } from "../../dist/jobs/queue/folder.js";
 import { Cutter, changesAfter, requireInside } from "../../dist/jobs/queue/pieces.js";
 import { packBenchmark, packer } from "../../dist/tools/benchmark-parcel.js";
@@ -102,6 +103,24 @@ test("nothing is written through a link", { skip: process.platform === "win32" &
     await assert.rejects(applyChange(folder, { name, at: 1, bytes: Buffer.from("x") }, false), /link/);
   }
   assert.deepEqual([readFileSync(join(outside, "file"), "utf8"), [...new FolderWatch(folder).changes()]], ["kept", []]);
+});
+
+test("a folder that the job removes has no files, and fails nothing", () => {
+  const folder = folderWith({ "step/a.md": "a" });
+  const watch = new FolderWatch(folder);
+  assert.equal([...watch.changes()].length, 1);
+  rmSync(folder, { recursive: true });
+  assert.deepEqual(
+    [...watch.changes()].map(({ name, removed }) => [name, removed]),
+    [["out/step/a.md", true]],
+  );
+});
+
+test("a path comes back in the server's spelling, whichever of the two is on Windows", () => {
+  const [windows, posix] = ["C:\\Temp\\job 1", "/srv/$& state"];
+  const said = (root, slash) => JSON.stringify([root, `See ${root}${slash}steps${slash}a.md\nand/or b\\c`]);
+  assert.equal(withPath(said(windows, "\\"), windows, posix), said(posix, "/"));
+  assert.equal(withPath(said(posix, "/"), posix, windows), said(windows, "\\"));
 });
 
 test("a second attempt has what the first left of the job's max_cost", async () => {

@@ -1,7 +1,7 @@
 /** The caller's jobs, of every kind, as upstream's records. */
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { JobView } from "../../jobs/jobs.js";
 import { errorOf, jobsOf } from "../../jobs/tool.js";
-import { ScopeError } from "../../registry/errors.js";
 import {
   anyObject,
   choice,
@@ -17,12 +17,11 @@ import type { Notes } from "../../registry/tool.js";
 import type { Exchange } from "../exchange.js";
 import type { Services } from "../pipeline.js";
 import type { Route } from "../route.js";
-import { Pager, pageShape } from "./pages.js";
-import { resultOf } from "./shared.js";
+import { PAGED, pageOf, pageQuery, resultOf } from "./shared.js";
 
 const maybeText = nullable(text());
-/** Upstream's clients know nothing of pages, so the list is whole unless they ask. */
-const pager = new Pager();
+/** Upstream's clients know nothing of pages, so the first is as long as any. */
+const query = pageQuery(1000);
 
 const rowShape = {
   job_id: text("get_job and cancel_job take it too."),
@@ -84,44 +83,41 @@ export async function jobRecord(
   return { ...rowOf(job, jobs.ids(caller).indexOf(id) + 1), log: job.log, result };
 }
 
-const offersJobs = ({ tools }: Services["shared"] | Exchange["tools"]): boolean =>
-  tools.some(({ name }) => name === "get_job");
-
-/** The dispatcher hides these tools from whoever can start no job. Here that is a 403, as on the other routes. */
-async function callJobTool(services: Services, exchange: Exchange, name: string, job_id: string): Promise<Notes> {
-  try {
-    return (await exchange.tools.call(name, { job_id }, exchange)).structured;
-  } catch (error) {
-    const lacksScope = offersJobs(services.shared) && !offersJobs(exchange.tools);
-    throw lacksScope ? new ScopeError("benchmark:run", exchange.route!.path) : error;
-  }
+async function callJobTool(exchange: Exchange, name: string, job_id: string): Promise<Notes> {
+  return (await exchange.tools.call(name, { job_id }, exchange)).structured;
 }
 
 async function listJobs(services: Services, exchange: Exchange): Promise<object> {
   const jobs = await jobsOf(services.shared.keeper);
   const ids = jobs.ids(exchange.caller);
   // One call stands for the whole list: it is audited, or it is refused where jobs are not on offer.
-  if (ids.length > 0 || !offersJobs(exchange.tools)) await callJobTool(services, exchange, "get_job", ids.at(-1) ?? "");
-  const { rows, ...page } = await pager.page(exchange, ids, async (id, index) =>
-    rowOf(await jobs.view(id, exchange.caller), index + 1),
-  );
-  return { ...page, jobs: rows };
+  const isOffered = exchange.tools.tools.some(({ name }) => name === "get_job");
+  if (ids.length > 0 || !isOffered) await callJobTool(exchange, "get_job", ids.at(-1) ?? "");
+  const page = pageOf(exchange, query, ids.toReversed()).reverse();
+  const first = ids.indexOf(page[0]!) + 1;
+  const rows = [];
+  for (const id of page) {
+    rows.push(rowOf(await jobs.view(id, exchange.caller), first + rows.length));
+    // Each is read from the disk, so other requests are let in between.
+    await nextTurn();
+  }
+  return { count: rows.length, jobs: rows };
 }
 
 export function jobRoutes(services: Services): Route[] {
   const through = (tool: string, summary: string): Pick<Route, "doc" | "handle"> => ({
     doc: { tag: "jobs", summary, result: resultOf(jobShape) },
     async handle(exchange) {
-      const { notes } = await callJobTool(services, exchange, tool, exchange.params.id!);
+      const { notes } = await callJobTool(exchange, tool, exchange.params.id!);
       return { notes, ...(await jobRecord(services, exchange, exchange.params.id!)) };
     },
   });
-  const result = record({ ...pageShape, jobs: list(record(rowShape)) }).json;
+  const result = record({ count: integer(), jobs: list(record(rowShape)) }).json;
   return [
     {
       method: "GET",
       path: "/v1/jobs",
-      doc: { tag: "jobs", summary: "List your jobs, oldest first", query: pager.query, result },
+      doc: { tag: "jobs", summary: "List your latest jobs, oldest first", description: PAGED, query, result },
       handle: (exchange) => listJobs(services, exchange),
     },
     { method: "GET", path: "/v1/jobs/{id}", ...through("get_job", "Get one of your jobs") },

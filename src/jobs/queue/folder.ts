@@ -21,12 +21,18 @@ const TAIL_BYTES = 256;
 
 /** With / between the parts of a name. Links and hidden files are left out. */
 function filesIn(folder: string, within = ""): string[] {
-  return readdirSync(join(folder, within), { withFileTypes: true })
-    .filter(({ name }) => isShown(name))
-    .flatMap((entry) => {
-      if (entry.isDirectory()) return filesIn(folder, `${within}${entry.name}/`);
-      return entry.isFile() ? within + entry.name : [];
-    });
+  try {
+    return readdirSync(join(folder, within), { withFileTypes: true })
+      .filter(({ name }) => isShown(name))
+      .flatMap((entry) => {
+        if (entry.isDirectory()) return filesIn(folder, `${within}${entry.name}/`);
+        return entry.isFile() ? within + entry.name : [];
+      });
+  } catch (error) {
+    // The job may not have made it yet, or may just have removed it.
+    if (isMissingFile(error)) return [];
+    throw error;
+  }
 }
 
 /** The one name of a folder that links, or a disk that ignores case, give several. It need not exist yet. */
