@@ -181,7 +181,7 @@ export class Journal<Entry extends object, State extends Ledger<Entry>> {
         this.#last = { position: base + start, checksum: whole.checksum };
         this.#offset = base + Math.min(end + 1, bytes.length);
       } else if (newline < 0) {
-        this.unfinished = true;
+        this.unfinished = !isBlank;
         break;
       } else if (!isBlank) this.torn.push(base + start);
       start = end + 1;

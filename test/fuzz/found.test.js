@@ -68,16 +68,21 @@ test("a workbook is refused if a sheet is cut short, a stored part is changed, o
       ["B", new Date(0)],
     ],
   });
+  // The sheet's checksum and sizes, in the list of parts.
+  const zeroed = workbookAround(sheet);
+  zeroed.fill(0, zeroed.lastIndexOf("PK\x01\x02") + 16, zeroed.lastIndexOf("PK\x01\x02") + 28);
   const { source, ids } = open({
     "mains.xlsx": stored(sheet),
     "changed.xlsx": stored(sheet.replace("CI", "DI")),
     "cut.xlsx": workbookAround(sheet.replace("</sheetData>", "")),
+    "zeroed.xlsx": zeroed,
     "bare.xlsx": whole.fill("X", whole.lastIndexOf("styles.xml"), whole.lastIndexOf("styles.xml") + 1),
   });
   assert.deepEqual(await ids({}), ["A"]);
   for (const [file, cause] of [
     ["changed", /does not unpack/],
     ["cut", /cut short/],
+    ["zeroed", /sheet\.xml is empty/],
     ["bare", /no xl\/styles/],
   ])
     assert.match((await source(`${file}.xlsx`)).problems.join(), cause);
@@ -109,6 +114,12 @@ test("a journal that is restored from a backup is read afresh, though all that h
 test('"null" leaves out an argument that is not text', () => {
   const { stdout } = assetwright(["call", "capital_get_assets", '{"where": "null", "limit": "null"}']);
   assert.equal(JSON.parse(stdout).items.length, 100);
+});
+
+test("half of a blank line is no unfinished record", () => {
+  const journal = new Journal(join(folderWith({ journal: "\r" }), "journal"), 1, () => ({ apply: assert.fail }));
+  journal.read();
+  assert.equal(journal.unfinished, false);
 });
 
 test("a journal line with a true checksum and no record is reported as torn", () => {

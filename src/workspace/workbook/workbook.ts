@@ -51,6 +51,7 @@ class Package {
       done += bytes.length;
       yield done / part.bytes;
     }
+    if (done === 0) throw damaged(`its ${name} is empty`);
     scanner.end();
   }
 
@@ -155,7 +156,7 @@ export async function openWorkbook(path: string, checkpoint: () => void): Promis
   });
   const related = await files.relationshipsOf(main);
   // Missing strings show at the first cell that needs one, but without its styles a date would pass as a number.
-  const stringsPart = related.find(({ type, part }) => type === "sharedStrings" && parts.has(part))?.part;
+  const stringsPart = related.find(({ type, part }) => type === "sharedStrings" && parts.get(part)?.bytes)?.part;
   const stylesPart = related.find(({ type }) => type === "styles")?.part;
   const strings = stringsPart ? await readStrings(files, stringsPart) : [];
   const formats = stylesPart ? await readFormats(files, stylesPart, is1904) : [];
