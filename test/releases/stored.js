@@ -1,5 +1,6 @@
 /** What a release stored, with the folders' own paths kept out of the repository. */
-import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "../support/command.js";
 
@@ -15,11 +16,19 @@ export const withNames = (text, folder) =>
 export const withPaths = (text, folder) =>
   pathsOf(folder).reduce((rest, [name, path]) => rest.replaceAll(name, path), text);
 
-/** Copies a folder, passing each JSON file through `change`. */
+/** A journal's line opens with a checksum of the rest. */
+function changedJournal(text, change) {
+  return text.replace(/^[\da-f]{16} (.*)$/gm, (line, json) => {
+    const changed = change(json);
+    return changed === json ? line : `${hash("sha256", changed).slice(0, 16)} ${changed}`;
+  });
+}
+
+/** Copies a folder, passing its JSON through `change`. */
 export function copyChanging(from, to, change) {
   cpSync(from, to, { recursive: true, filter: (path) => !path.endsWith(".lock") });
-  for (const name of readdirSync(to, { recursive: true })) {
-    const path = join(to, name);
-    if (name.endsWith(".json") && statSync(path).isFile()) writeFileSync(path, change(readFileSync(path, "utf8")));
+  for (const name of readdirSync(to, { recursive: true }).filter((each) => /\.(json|journal)$/.test(each))) {
+    const text = readFileSync(join(to, name), "utf8");
+    writeFileSync(join(to, name), name.endsWith(".json") ? change(text) : changedJournal(text, change));
   }
 }
