@@ -5,7 +5,7 @@ import { ScopeError, ToolError } from "../registry/errors.js";
 import type { CallOptions } from "../registry/runner.js";
 import { Secrets } from "../registry/secrets.js";
 import { cutText } from "../registry/shorten.js";
-import type { Tool } from "../registry/tool.js";
+import type { Caller, Tool } from "../registry/tool.js";
 import type { Audit } from "./audit.js";
 import { asHttpError, HttpError } from "./errors.js";
 import type { Exchange } from "./exchange.js";
@@ -28,6 +28,7 @@ export class Calls {
   readonly #attempts = new Slots(ATTEMPTS_AT_ONCE);
   /** By user. Batches, and clients that leave without cancelling, make more calls than there are connections. */
   readonly #inProgress = new Map<string, number>();
+  readonly #views = new WeakMap<Caller, Dispatcher>();
   #opening: Promise<void> | undefined;
   #trace: Trace | undefined;
 
@@ -46,11 +47,8 @@ export class Calls {
   }
 
   toolsFor(exchange: Exchange): Dispatcher {
-    const { shared } = this;
     return {
-      get tools() {
-        return shared.as(exchange.caller).tools;
-      },
+      tools: this.#as(exchange.caller).tools,
       call: (name, args, options) =>
         this.#call(exchange, name, args, options, (tools) => tools.call(name, args, options)),
       callEncoded: (name, args, options) =>
@@ -101,6 +99,11 @@ export class Calls {
     }
   }
 
+  #as(caller: Caller): Dispatcher {
+    if (!this.#views.has(caller)) this.#views.set(caller, this.shared.as(caller));
+    return this.#views.get(caller)!;
+  }
+
   #count(user: string, change: number): number {
     const count = (this.#inProgress.get(user) ?? 0) + change;
     if (count > 0) this.#inProgress.set(user, count);
@@ -116,7 +119,7 @@ export class Calls {
     door: Door<Result>,
   ): Promise<Result> {
     if (exchange.identity?.renew) await exchange.identity.renew();
-    const tools = this.shared.as(exchange.caller);
+    const tools = this.#as(exchange.caller);
     const offered = tools.tools.find((tool) => tool.name === name);
     if (offered && makesAttempts(offered)) return this.#attempts.run(() => door(tools), options?.signal);
     const seconds = this.delays.get(name);

@@ -1,5 +1,6 @@
 /** Where a request may come from. These checks stop DNS rebinding, and other sites' pages. */
 import type { IncomingMessage } from "node:http";
+import type { Socket } from "node:net";
 import { quote } from "../registry/errors.js";
 import { HttpError } from "./errors.js";
 import type { Exchange } from "./exchange.js";
@@ -18,6 +19,9 @@ function partsOf(host: string): [name?: string, port?: string] {
 }
 
 export class OriginGuard {
+  /** The Host that last passed on each connection, whose next request nearly always repeats it. */
+  readonly #passed = new WeakMap<Socket, string>();
+
   constructor(
     private readonly settings: HttpSettings,
     private readonly loopbackOnly: string | undefined,
@@ -31,13 +35,18 @@ export class OriginGuard {
   check(exchange: Exchange): void {
     const { headers, socket } = exchange.request;
     const { host = "", origin } = headers;
+    if (this.#passed.get(socket) !== host) this.#checkHost(host, socket);
+    if (origin !== undefined) this.#checkOrigin(origin, host, exchange);
+  }
+
+  #checkHost(host: string, socket: Socket): void {
     // A socket file has no address, and is as local as loopback.
     const isLocal = isLoopback(socket.localAddress ?? "localhost");
     if (!isLocal && this.loopbackOnly) {
       throw new HttpError(403, "loopback_only", `This server answers on loopback only, since ${this.loopbackOnly}.`);
     }
-    const [name, port] = partsOf(host);
-    const { hosts, origins } = this.settings;
+    const [name] = partsOf(host);
+    const { hosts } = this.settings;
     // Beyond loopback every caller must prove who they are, so a page that rebinds a name to us gains nothing.
     const takesAny = !isLocal && hosts.length === 0;
     // An address cannot be rebound, and it is what a load balancer's health check sends.
@@ -46,9 +55,13 @@ export class OriginGuard {
       const fix = "Set ASSETWRIGHT_PUBLIC_URL, or add it to ASSETWRIGHT_ALLOWED_HOSTS.";
       throw new HttpError(403, "wrong_host", `This server does not answer to the host ${quote(host)}. ${fix}`);
     }
-    if (origin === undefined) return;
+    this.#passed.set(socket, host);
+  }
+
+  #checkOrigin(origin: string, host: string, exchange: Exchange): void {
+    const [name = "", port] = partsOf(host);
     exchange.headers.vary = "Origin";
-    if (origins.includes(origin)) {
+    if (this.settings.origins.includes(origin)) {
       exchange.headers["access-control-allow-origin"] = origin;
       exchange.headers["access-control-expose-headers"] = EXPOSED;
       return;

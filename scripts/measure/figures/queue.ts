@@ -111,7 +111,12 @@ try {
     );
 
   async function killItsWorker({ job_id, run_id }: Job) {
-    await until(() => filesOf(run_id, "results").length > 0);
+    // Asking for the job fetches its files at once. A busy server would otherwise get to them only after it had ended.
+    await until(async () => {
+      const { state } = await call<Job>("get_job", { job_id });
+      if (state === "completed") throw new Error("The long job ended before its worker could be killed.");
+      return filesOf(run_id, "results").length > 0;
+    });
     workers.find(({ lines }) => lines.some((line) => line.includes(job_id)))!.child.kill("SIGKILL");
     const [killedAt, before] = [performance.now(), resultsOf(run_id)];
     await until(() => workers.filter(({ lines }) => lines.some((line) => line.includes(job_id))).length > 1);

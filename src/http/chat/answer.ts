@@ -5,6 +5,7 @@ import { type AgentEvent, runAgent } from "../../agent/loop.js";
 import type { Message, Model } from "../../agent/model.js";
 import { instructions } from "../../mcp/prompts.js";
 import { readArguments } from "../../registry/dispatcher.js";
+import { ScopeError } from "../../registry/errors.js";
 import type { ToolResult } from "../../registry/runner.js";
 import type { Tool } from "../../registry/tool.js";
 import type { Emit, EndedCall, Notice } from "../../views/chat/events.js";
@@ -92,8 +93,10 @@ export class Answer {
 
   /** Text in users' files can steer a model, so the model changes nothing itself. */
   async #guard(call: ParsedCall, go: () => Promise<ToolResult>): Promise<ToolResult> {
-    const tool = this.exchange.tools.tools.find(({ name }) => name === call.name);
-    if (!tool || isWithheld(tool) || !changesSomething(tool, call)) return go();
+    const tool = this.#offered().find(({ name }) => name === call.name);
+    if (!tool || !changesSomething(tool, call)) return go();
+    // Refused here, since a refresh on the way to the dispatcher could bring the scope, and the change would be made.
+    if (tool.scope && !this.exchange.caller.scopes.includes(tool.scope)) throw new ScopeError(tool.scope, tool.name);
     // The user approves the arguments as the tool would read them, and the model hears of bad ones now.
     return { structured: { proposed: readArguments(tool, call.arguments) }, text: PROPOSED };
   }
