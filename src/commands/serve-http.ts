@@ -1,10 +1,11 @@
 /** `serve --http`: listens until it is signalled, and then finishes the calls in flight. */
+import { once } from "node:events";
 import { type AppOptions, createApp } from "../http/app.js";
 import { messageOf, quote, ToolError } from "../registry/errors.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 import { switchOf } from "./options.js";
+import { logLine, stopSignal } from "./service.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 /** After a shutdown, a connection or an unread log may not hold the process for longer than this. */
 const LINGER_MS = 2000;
 
@@ -33,16 +34,9 @@ export async function serveHttp(options: AppOptions, invocation: Invocation): Pr
     await app.close();
     return explain(error);
   });
-  const stopped = new Promise<void>((resolve) => {
-    // With the listeners gone, a second signal ends the process at once.
-    const stop = (): void => {
-      for (const signal of SIGNALS) process.off(signal, stop);
-      resolve();
-    };
-    for (const signal of SIGNALS) process.on(signal, stop);
-  });
+  const stopped = once(stopSignal(), "abort");
   const message = `Serving ${url} (the chat page), with MCP at /mcp and the routes at /docs`;
-  console.error(JSON.stringify({ time: new Date().toISOString(), level: "info", event: "listening", message, url }));
+  logLine("info", "listening", message, { url });
   await stopped;
   await app.close();
   setTimeout(() => process.exit(), LINGER_MS).unref();

@@ -1,18 +1,16 @@
 /** `worker`: runs benchmark and training jobs from Redis until it is signalled. */
+
 import { usesWorkers } from "../jobs/job.js";
-import { runWorker, type WorkerSetup } from "../jobs/queue/worker.js";
+import { runWorker } from "../jobs/queue/worker.js";
 import { countSetting } from "../registry/environment.js";
 import { quote } from "../registry/errors.js";
 import { type Invocation, textFlag, UsageError } from "./arguments.js";
 import { commonOptions } from "./options.js";
+import { logLine, stopSignal } from "./service.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 const DEFAULT_CONCURRENCY = 2;
 /** A connection that is still trying to reach Redis may not hold the process for longer than this. */
 const LINGER_MS = 200;
-
-const log: WorkerSetup["log"] = (level, event, message, facts) =>
-  console.error(JSON.stringify({ time: new Date().toISOString(), level, event, message, ...facts }));
 
 export async function run(invocation: Invocation): Promise<number> {
   commonOptions(invocation);
@@ -25,14 +23,7 @@ export async function run(invocation: Invocation): Promise<number> {
     throw new UsageError("Set ASSETWRIGHT_REDIS_URL, as on the server. Without Redis, a server runs its jobs itself.");
   }
   const concurrency = Number(given ?? countSetting(env, "ASSETWRIGHT_MAX_JOBS", 1) ?? DEFAULT_CONCURRENCY);
-  const closing = new AbortController();
-  // With the listeners gone, a second signal ends the process at once.
-  const close = (): void => {
-    for (const signal of SIGNALS) process.off(signal, close);
-    closing.abort();
-  };
-  for (const signal of SIGNALS) process.on(signal, close);
-  await runWorker({ env, concurrency, signal: closing.signal, log });
+  await runWorker({ env, concurrency, signal: stopSignal(), log: logLine });
   setTimeout(() => process.exit(), LINGER_MS).unref();
   return 0;
 }

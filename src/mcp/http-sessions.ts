@@ -3,6 +3,7 @@
  * of its user. So it takes no memory, and works after a restart or on another server. It never authenticates.
  */
 import { createHash, randomBytes } from "node:crypto";
+import { BoundedMap } from "../http/bounded.js";
 import { REVISIONS, type Revision, STATELESS } from "./revisions.js";
 
 const REMEMBERED = 10_000;
@@ -12,7 +13,7 @@ const markOf = (start: string, user: string): string =>
 
 export class SessionIds {
   /** Recent ids by their user, which spares the hash; null for one that has ended. */
-  readonly #seen = new Map<string, string | null>();
+  readonly #seen = new BoundedMap<string | null>(REMEMBERED);
 
   create(revision: Revision, user: string): string {
     const start = `${revision}.${randomBytes(16).toString("base64url")}`;
@@ -25,18 +26,12 @@ export class SessionIds {
     if (owner === undefined) {
       const dot = id.lastIndexOf(".");
       if (id.slice(dot + 1) !== markOf(id.slice(0, dot), user)) return undefined;
-      this.#remember(id, user);
+      this.#seen.set(id, user);
     } else if (owner !== user) return undefined;
     return REVISIONS.find((revision) => revision !== STATELESS && id.startsWith(revision));
   }
 
   end(id: string): void {
-    this.#seen.delete(id);
-    this.#remember(id, null);
-  }
-
-  #remember(id: string, user: string | null): void {
-    if (this.#seen.size >= REMEMBERED) this.#seen.delete(this.#seen.keys().next().value!);
-    this.#seen.set(id, user);
+    this.#seen.set(id, null);
   }
 }

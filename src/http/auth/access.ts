@@ -1,6 +1,7 @@
 /** Puts sign-in together from the settings. */
 import { type Environment, variable } from "../../registry/environment.js";
 import { SCOPES, type Scope } from "../../registry/tool.js";
+import { localCaller } from "../../tools/listed.js";
 import type { Log } from "../log.js";
 import { listOf, readSettings } from "../settings.js";
 import { ApiKeys } from "./api-keys.js";
@@ -50,9 +51,7 @@ export function openAccess({ env, log, demoAuth, scopes = SCOPES }: AccessOption
   const keyList = variable(env, "API_KEYS");
   const keys = keyList === undefined ? undefined : new ApiKeys(keyList, scopes, log);
   const isOpen = !issuer && !keys;
-  const local: Identity | undefined = isOpen
-    ? { caller: { userId: "local", scopes, since: new Date().toISOString() } }
-    : undefined;
+  const local: Identity | undefined = isOpen ? { caller: localCaller(scopes) } : undefined;
 
   async function verify(token: string): Promise<Grant> {
     if (verifier) return verifier.verify(token);

@@ -1,5 +1,5 @@
+import { BoundedMap } from "../bounded.js";
 import { HttpError } from "../errors.js";
-import { BoundedMap } from "./bounded.js";
 
 const WINDOW_MS = 60_000;
 const MAX_COUNTED = 50_000;

@@ -1,7 +1,8 @@
 /** Every token session, in memory only. Tokens that are handed over again find the family that they started. */
+
+import { BoundedMap } from "../bounded.js";
 import { HttpError } from "../errors.js";
 import type { Log } from "../log.js";
-import { BoundedMap } from "./bounded.js";
 import { type Refresher, TokenFamily, type Tokens } from "./family.js";
 import { newSecret, sha256 } from "./random.js";
 import { badToken, loginEnded, Unauthorized } from "./refusals.js";
